@@ -1,0 +1,31 @@
+name: asr_audit
+version: "0.1.0"
+profile: asr_audit
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+test-paths: [tests/dbt]
+
+flags:
+  send_anonymous_usage_stats: false
+
+models:
+  asr_audit:
+    staging:
+      +materialized: view
+      +schema: internal
+    intermediate:
+      +materialized: table
+      +schema: internal
+    marts:
+      +materialized: table
+      +contract: {enforced: true}
+
+seeds:
+  asr_audit:
+    +schema: internal
+
+data_tests:
+  asr_audit:
+    # Tests of the project's own keys cost a user time and say nothing about their data.
+    own_keys:
+      +enabled: "{{ var('test_own_keys', false) | as_bool }}"

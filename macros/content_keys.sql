@@ -1,0 +1,29 @@
+{# Work on text is keyed by its content, so that it is done once and kept between builds. #}
+{% macro text_key(normalizer_version, text) -%}
+    md5_number({{ normalizer_version }} || ' ' || {{ text }})
+{%- endmacro %}
+
+
+{# Both halves are digests already. The shift tells (a, b) from (b, a). #}
+{% macro pair_key(reference_key, hypothesis_key) -%}
+    xor({{ reference_key }} >> 1, {{ hypothesis_key }})
+{%- endmacro %}
+
+
+{# A filter for the rows that an incremental model does not hold yet. #}
+{% macro is_new(key) -%}
+    {% if is_incremental() %} {{ key }} not in (select done.{{ key }} from {{ this }} as done)
+    {% else %} true
+    {% endif %}
+{%- endmacro %}
+
+
+{# A pre-hook, so that removed text does not stay in the database. #}
+{% macro forget_unused(key, still_used) -%}
+    {% if is_incremental() %}
+        delete from {{ this }}
+        where not exists (
+            select 1 from {{ still_used }} as used where used.{{ key }} = {{ this }}.{{ key }}
+        )
+    {% endif %}
+{%- endmacro %}

@@ -1,0 +1,7 @@
+models:
+  - name: int_coverage_issues
+    description: One row per corpus, model and reason that something is not scored.
+  - name: int_text_issues
+    description: One row per corpus, model and way in which the text may mislead.
+  - name: int_panel_issues
+    description: One row per corpus and problem with its panel.

@@ -1,0 +1,68 @@
+{{ config(materialized='view') }}
+
+with scores as (
+    select * from {{ ref('int_primary_scores') }}
+),
+
+clips as (
+    select * from {{ ref('int_clips') }}
+),
+
+manifest as (
+    select * from {{ ref('int_manifest') }}
+),
+
+unscored as (
+    select
+        scores.corpus,
+        scores.model,
+        if(scores.normalizer_failed, 'normalizer_failed', 'status_' || scores.status) as kind,
+        count(*) as n,
+        min(clips.clip_id) as example
+    from scores
+    inner join clips using (clip_key)
+    where scores.status != 'ok'
+    group by all
+),
+
+unknown_clips as (
+    select
+        corpus,
+        model,
+        'unmatched_prediction' as kind,
+        count(distinct clip_id) as n,
+        min(clip_id) as example
+    from {{ ref('stg_predictions') }}
+    anti join manifest using (corpus, clip_id)
+    group by corpus, model
+),
+
+unknown_corrections as (
+    select
+        corpus,
+        'unmatched_correction' as kind,
+        count(*) as n,
+        min(clip_id) as example
+    from {{ ref('stg_corrections') }}
+    anti join manifest using (corpus, clip_id)
+    group by corpus
+),
+
+silent_clips as (
+    select
+        corpus,
+        'empty_reference' as kind,
+        count(*) as n,
+        min(clip_id) as example
+    from {{ ref('int_reference_tokens') }}
+    where reference_normalized = ''
+    group by corpus
+)
+
+select * from unscored
+union all by name
+select * from unknown_clips
+union all by name
+select * from unknown_corrections
+union all by name
+select * from silent_clips

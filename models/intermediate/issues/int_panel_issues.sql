@@ -1,0 +1,78 @@
+{{ config(materialized='view') }}
+
+with settings as (
+    select * from {{ ref('stg_settings') }}
+),
+
+density as (
+    select * from {{ ref('int_edit_density') }}
+),
+
+models as (
+    select * from {{ ref('int_passes') }}
+    where is_primary and condition = 'original'
+),
+
+no_panel as (
+    select
+        corpus,
+        'no_panel' as kind,
+        count(*) as n
+    from models
+    anti join density using (corpus)
+    group by corpus
+),
+
+absent_members as (
+    select
+        corpus,
+        model,
+        'panel_member_absent' as kind,
+        1 as n
+    from {{ ref('int_panels') }}
+    anti join models using (corpus, model)
+    where left_out = '' and model != ''
+),
+
+sparse as (
+    select
+        corpus,
+        'sparse_edits' as kind,
+        n_edits as n,
+        printf('%.2f edits per 1,000 words', edits_per_1000_words) as example
+    from density
+    where edits_are_sparse
+),
+
+set_aside as (
+    select
+        corpus,
+        'panel_set_aside' as kind,
+        len(settings.panel) as n
+    from density
+    inner join settings using (corpus)
+    where density.edit_source = 'corrections' and len(settings.panel) > 0
+),
+
+unjudged as (
+    select
+        corpus,
+        'clips_not_judged' as kind,
+        count(*) as n,
+        min(clip_id) as example
+    from {{ ref('int_reference_tokens') }}
+    semi join density using (corpus)
+    anti join {{ ref('int_voters') }} using (clip_key)
+    where reference_normalized != ''
+    group by corpus
+)
+
+select * from no_panel
+union all by name
+select * from absent_members
+union all by name
+select * from sparse
+union all by name
+select * from set_aside
+union all by name
+select * from unjudged

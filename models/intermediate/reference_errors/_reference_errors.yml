@@ -1,0 +1,29 @@
+models:
+  - name: int_ballots
+    description: One row per clip and model that is eligible on it.
+  - name: int_panels
+    description: >
+      One row per corpus, panel and member. `left_out` names the panel, and is empty for the
+      whole one. Corrections are a panel of one, whose member has an empty name.
+  - name: int_voters
+    description: One row per panel, judged clip and eligible member, with the clip's threshold.
+  - name: int_panel_steps
+    description: One row per voter and alignment step in which it differs from the reference.
+  - name: int_missed_runs
+    description: One row per panel and maximal run of reference tokens that enough members missed.
+  - name: int_delete_edits
+    description: One row per missed run that is more than a spelling difference.
+  - name: int_insert_edits
+    description: One row per panel and clip edge at which enough members added the same words.
+  - name: int_edits
+    description: One row per panel and edit.
+  - name: int_verdicts
+    description: One row per edit and model; for a leave-one-out panel, only the member left out.
+  - name: int_edit_density
+    description: One row per corpus that has a panel or corrections.
+  - name: int_reference_tokens
+    description: One row per clip, with its reference as tokens.
+  - name: int_corrected_references
+    description: One row per clip of a corpus that has a panel or corrections.
+  - name: int_corrected_scores
+    description: One row per model, resampling unit and is_common, against the corrected references.

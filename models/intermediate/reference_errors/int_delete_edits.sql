@@ -1,0 +1,80 @@
+with runs as (
+    select * from {{ ref('int_missed_runs') }}
+),
+
+panel_steps as (
+    select * from {{ ref('int_panel_steps') }}
+    where op in ('delete', 'replace')
+),
+
+settings as (
+    select * from {{ ref('stg_settings') }}
+),
+
+replacements as (
+    select
+        runs.left_out,
+        runs.clip_key,
+        runs.ref_index,
+        runs.text,
+        steps.model,
+        coalesce(
+            string_agg(nullif(steps.hyp_text, ''), ' ' order by steps.ref_start), ''
+        ) as replacement
+    from runs
+    inner join panel_steps as steps
+        on
+            runs.left_out = steps.left_out
+            and runs.clip_key = steps.clip_key
+            and runs.ref_end > steps.ref_start
+            and runs.ref_index < steps.ref_end
+    group by all
+),
+
+spellings as materialized (
+    select
+        row_number() over ()::int as pair_id,
+        text,
+        replacement,
+        regexp_extract_all(text, '[^ ]') as ref,
+        regexp_extract_all(replacement, '[^ ]') as hyp
+    from replacements
+    group by text, replacement
+),
+
+aligned as (
+    {{ asr_audit.matching_blocks('spellings') }}
+),
+
+distances as (
+    select
+        replacements.*,
+        len(aligned.ref) as n_chars,
+        n_chars - coalesce(list_sum(list_transform(aligned.blocks, lambda b: b.size)), 0)
+            as n_unmatched,
+        count(*) over (partition by left_out, clip_key, ref_index, replacement) as n_alike
+    from replacements
+    inner join aligned using (text, replacement)
+),
+
+consensus as (
+    select
+        left_out,
+        clip_key,
+        ref_index,
+        n_chars,
+        list_sort(list(n_unmatched))[count(*) // 2 + 1] as median_unmatched,
+        max(n_alike) as most_alike,
+        first(replacement order by n_alike desc, replacement asc) as commonest
+    from distances
+    group by left_out, clip_key, ref_index, n_chars
+)
+
+select
+    runs.* exclude (threshold),
+    if(consensus.most_alike >= runs.threshold, consensus.commonest, null) as heard_text,
+    round_even(1000 * consensus.median_unmatched / consensus.n_chars, 0) / 1000 as consensus_cer
+from runs
+inner join consensus using (left_out, clip_key, ref_index)
+inner join settings using (corpus)
+where consensus.median_unmatched / consensus.n_chars >= settings.min_consensus_cer

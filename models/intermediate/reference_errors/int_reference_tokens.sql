@@ -1,0 +1,18 @@
+{{ config(materialized='view') }}
+
+with spaced_references as (
+    select
+        clips.corpus,
+        clips.clip_key,
+        clips.clip_id,
+        clips.reference,
+        texts.normalized as reference_normalized,
+        {{ asr_audit.spaced('texts.normalized') }} as ref_spaced
+    from {{ ref('int_clips') }} as clips
+    inner join {{ ref('int_normalized_texts') }} as texts on clips.reference_key = texts.text_key
+)
+
+select
+    *,
+    {{ asr_audit.tokens('ref_spaced') }} as tokens
+from spaced_references

@@ -1,0 +1,104 @@
+with edits as (
+    select * from {{ ref('int_edits') }}
+),
+
+ballots as (
+    select * from {{ ref('int_ballots') }}
+),
+
+steps as (
+    select * from {{ ref('int_steps') }}
+    where op != 'equal'
+),
+
+models as (
+    select * from {{ ref('int_passes') }}
+    where is_primary and condition = 'original'
+),
+
+cases as (
+    select
+        edits.*,
+        model,
+        ballots.pair_key
+    from edits
+    inner join models using (corpus)
+    left join ballots using (clip_key, model)
+    where edits.left_out in ('', model)
+),
+
+-- What the model wrote in the edit's span, or next to it.
+evidence as (
+    select
+        cases.edit_id,
+        cases.model,
+        greatest(
+            0, least(steps.ref_end, cases.ref_end) - greatest(steps.ref_start, cases.ref_index)
+        ) as n_missed,
+        steps.op,
+        steps.ref_start,
+        steps.hyp_text
+    from cases
+    inner join steps
+        on
+            cases.pair_key = steps.pair_key
+            and cases.ref_end >= steps.ref_start
+            and cases.ref_index <= steps.ref_end
+),
+
+spots as (
+    select
+        edit_id,
+        model,
+        sum(n_missed) as n_missed,
+        bool_or(op = 'insert') as has_insertion,
+        string_agg(nullif(hyp_text, ''), ' ' order by ref_start)
+        filter (n_missed > 0 or op = 'insert') as written
+    from evidence
+    group by edit_id, model
+),
+
+judged as (
+    select
+        cases.*,
+        coalesce(spots.written, '') as written,
+        if(
+            cases.kind = 'delete',
+            spots.n_missed > 0,
+            if(
+                cases.ref_index = 0,
+                ends_with(' ' || spots.written, ' ' || cases.text),
+                starts_with(spots.written || ' ', cases.text || ' ')
+            )
+        ) as follows_panel,
+        -- For an insert, any step that touches the edge means that the edge is not the reference's.
+        if(
+            cases.kind = 'delete', spots.n_missed > 0 or spots.has_insertion, spots.n_missed >= 0
+        ) as differs_from_reference,
+        spots.n_missed = cases.ref_end - cases.ref_index as missed_all
+    from cases
+    left join spots using (edit_id, model)
+)
+
+select
+    corpus,
+    left_out,
+    edit_id,
+    clip_key,
+    clip_id,
+    stratum,
+    unit,
+    kind,
+    model,
+    case
+        when pair_key is null then null
+        when follows_panel then 'consensus'
+        else 'ref'
+    end as verdict,
+    case
+        when pair_key is null then null
+        when differs_from_reference is not true then 'ref'
+        when missed_all and written = heard_text then 'consensus'
+        else 'other'
+    end as reading
+from judged

@@ -1,0 +1,63 @@
+with clips as (
+    select * from {{ ref('int_clips') }}
+),
+
+passes as (
+    select * from {{ ref('int_passes') }}
+),
+
+predictions as (
+    select * from {{ ref('stg_predictions') }}
+    where not is_unmatched
+),
+
+corrections as (
+    select * from {{ ref('stg_corrections') }}
+),
+
+-- On the original audio every clip is expected, so a clip that never came is a row too.
+attempts as (
+    select
+        corpus,
+        clips.clip_key,
+        model,
+        condition,
+        run_id,
+        repeat_index,
+        if(passes.is_primary, 'primary', 'repeat') as purpose,
+        case
+            when predictions.status is null then 'missing'
+            when passes.is_fallback then 'fallback'
+            else predictions.status
+        end as status,
+        predictions.status_detail,
+        predictions.hypothesis,
+        predictions.audio_sha256,
+        predictions.batch_share_s,
+        clips.normalizer_version,
+        clips.reference_key
+    from passes
+    inner join clips using (corpus)
+    left join predictions using (corpus, clip_id, model, condition, run_id, repeat_index)
+    where condition = 'original' or predictions.status is not null
+    union all by name
+    -- Corrected text is aligned like a prediction, under a name that no model can have.
+    select
+        corpus,
+        clips.clip_key,
+        '' as model,
+        'original' as condition,
+        'correction' as purpose,
+        'ok' as status,
+        corrections.corrected_reference as hypothesis,
+        clips.normalizer_version,
+        clips.reference_key
+    from corrections
+    inner join clips using (corpus, clip_id)
+)
+
+select
+    *,
+    if(status = 'ok', {{ asr_audit.text_key('normalizer_version', 'hypothesis') }}, null)
+        as hypothesis_key
+from attempts

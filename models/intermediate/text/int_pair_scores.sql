@@ -1,0 +1,40 @@
+{{ config(
+    materialized='incremental',
+    incremental_strategy='append',
+    pre_hook="{{ asr_audit.forget_unused('pair_key', ref('int_attempt_pairs')) }}"
+) }}
+
+with new_pairs as (
+    select distinct on (pair_key)
+        pair_key,
+        reference_normalized,
+        hypothesis_normalized
+    from {{ ref('int_attempt_pairs') }}
+    where pair_key is not null and {{ asr_audit.is_new('pair_key') }}
+),
+
+spaced_pairs as (
+    select
+        *,
+        {{ asr_audit.spaced('reference_normalized') }} as ref_spaced,
+        {{ asr_audit.spaced('hypothesis_normalized') }} as hyp_spaced
+    from new_pairs
+),
+
+scored as materialized (
+    select
+        pair_key,
+        ref_spaced,
+        hyp_spaced,
+        {{ asr_audit.count_tokens('ref_spaced') }} as ref_words,
+        {{ asr_audit.count_tokens('hyp_spaced') }} as hyp_words,
+        length(reference_normalized) as ref_chars,
+        asr_char_distance(reference_normalized, hypothesis_normalized) as char_errors,
+        asr_word_edits(ref_spaced, hyp_spaced) as word_edits
+    from spaced_pairs
+)
+
+select
+    * exclude (word_edits),
+    unnest(word_edits)
+from scored

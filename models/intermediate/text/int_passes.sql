@@ -1,0 +1,41 @@
+with predictions as (
+    select * from {{ ref('stg_predictions') }}
+),
+
+choices as (
+    select
+        corpus,
+        unnest(chosen_runs, recursive := true),
+        true as is_chosen
+    from {{ ref('stg_settings') }}
+),
+
+passes as (
+    select
+        corpus,
+        model,
+        condition,
+        run_id,
+        repeat_index,
+        max(landed_at_ns) as landed_at_ns,
+        arg_max(run_record, landed_at_ns) as run_record
+    from predictions
+    group by corpus, model, condition, run_id, repeat_index
+)
+
+select
+    passes.*,
+    row_number() over (
+        partition by corpus, model, passes.condition
+        order by
+            choices.is_chosen nulls last,
+            passes.landed_at_ns desc,
+            run_id desc,
+            passes.repeat_index asc
+    ) = 1 as is_primary,
+    coalesce(
+        (passes.run_record ->> 'engine_requested') != (passes.run_record ->> 'engine_resolved'),
+        false
+    ) as is_fallback
+from passes
+left join choices using (corpus, model, run_id)

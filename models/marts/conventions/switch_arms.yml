@@ -1,0 +1,47 @@
+models:
+  - name: switch_arms
+    description: >
+      One row per corpus, family, model and arm: the counts behind a switch rate.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: family
+        data_type: varchar
+        description: A convention family, or a pool of families.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: arm_position
+        data_type: integer
+        description: The arm's place in its family, from 1.
+      - name: arm
+        data_type: varchar
+        description: The arm's name.
+      - name: is_corpus_pool
+        data_type: boolean
+        description: Whether `corpus` names a pool of corpora.
+      - name: n
+        data_type: bigint
+        description: Scored clips whose reference uses the arm.
+      - name: hits
+        data_type: bigint
+        description: Those where the model uses it too.
+      - name: n_unambiguous
+        data_type: bigint
+        description: n without the clips marked is_ambiguous.
+      - name: hits_unambiguous
+        data_type: bigint
+        description: hits without those clips.
+      - name: min_per_arm
+        data_type: bigint
+        description: The fewest clips with which an arm counts.
+      - name: hit_rate
+        data_type: double
+        description: hits / n.
+      - name: wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval.
+      - name: wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval.

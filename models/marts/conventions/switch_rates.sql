@@ -1,0 +1,42 @@
+with arms as (
+    select
+        *,
+        n >= min_per_arm as is_usable
+    from {{ ref('switch_arms') }}
+),
+
+families as (
+    select
+        corpus,
+        family,
+        model,
+        is_corpus_pool,
+        sum(n)::bigint as n_clips,
+        count(*) filter (is_usable) as n_arms,
+        string_agg(arm || ' ' || hits || '/' || n, ', ' order by arm_position) as arm_counts,
+        if(n_arms >= 2, first(arms order by hit_rate, arm_position) filter (is_usable), null)
+            as limiting,
+        if(n_arms >= 2, min(wilson_lo) filter (is_usable), null) as all_arms_lo,
+        if(n_arms >= 2, 1 / n_arms, null) as chance
+    from arms
+    group by corpus, family, model, is_corpus_pool
+)
+
+select
+    corpus,
+    family,
+    model,
+    is_corpus_pool,
+    n_clips,
+    n_arms,
+    arm_counts,
+    limiting.hit_rate as switch_rate,
+    limiting.arm as limiting_arm,
+    limiting.hits,
+    limiting.n,
+    limiting.wilson_lo,
+    limiting.wilson_hi,
+    all_arms_lo,
+    chance,
+    all_arms_lo > chance as follows_reference
+from families

@@ -1,0 +1,99 @@
+models:
+  - name: accept_ref
+    description: >
+      One row per corpus and model: how often it reproduces what the panel takes for a reference
+      error.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: in_panel
+        data_type: boolean
+        description: Whether the model helped to choose the edits, which lowers its own rate.
+      - name: n_ref
+        data_type: bigint
+        description: Edits with the verdict ref.
+      - name: n_eligible
+        data_type: bigint
+        description: Edits with any verdict.
+      - name: strict_n_ref
+        data_type: bigint
+        description: Edits with the reading ref.
+      - name: delete_n_ref
+        data_type: bigint
+        description: n_ref among delete edits.
+      - name: delete_n_eligible
+        data_type: bigint
+        description: n_eligible among delete edits.
+      - name: insert_n_ref
+        data_type: bigint
+        description: n_ref among insert edits.
+      - name: insert_n_eligible
+        data_type: bigint
+        description: n_eligible among insert edits.
+      - name: loo_n_ref
+        data_type: bigint
+        description: For a member, n_ref on the edits that the other members find alone. NULL if too few remain.
+      - name: loo_n_eligible
+        data_type: bigint
+        description: The denominator of loo_n_ref.
+      - name: accept_ref
+        data_type: double
+        description: n_ref / n_eligible.
+      - name: wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval.
+      - name: wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval.
+      - name: strict_accept_ref
+        data_type: double
+        description: strict_n_ref / n_eligible.
+      - name: strict_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the strict_ rate.
+      - name: strict_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the strict_ rate.
+      - name: delete_accept_ref
+        data_type: double
+        description: The rate on delete edits.
+      - name: delete_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the delete_ rate.
+      - name: delete_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the delete_ rate.
+      - name: insert_accept_ref
+        data_type: double
+        description: The rate on insert edits. Merely dropping an edge word earns ref here.
+      - name: insert_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the insert_ rate.
+      - name: insert_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the insert_ rate.
+      - name: loo_accept_ref
+        data_type: double
+        description: loo_n_ref / loo_n_eligible. It rests on other edits, so do not rank on it.
+      - name: loo_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the loo_ rate.
+      - name: loo_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the loo_ rate.
+      - name: edit_source
+        data_type: varchar
+        description: panel or corrections.
+      - name: n_edits
+        data_type: bigint
+        description: Edits in the corpus.
+      - name: edits_per_1000_words
+        data_type: double
+        description: Edits per 1,000 reference words of the clips that were judged.
+      - name: edits_are_sparse
+        data_type: boolean
+        description: Whether edits are so few that a high rate may be skill.

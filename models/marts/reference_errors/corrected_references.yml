@@ -1,0 +1,23 @@
+models:
+  - name: corrected_references
+    description: >
+      One row per corpus and clip_id: the normalised reference with each heard_text in place.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: clip_id
+        data_type: varchar
+        description: The clip's id, as landed.
+      - name: reference
+        data_type: varchar
+        description: The reference, as landed.
+      - name: reference_normalized
+        data_type: varchar
+        description: The reference after normalising.
+      - name: corrected_reference
+        data_type: varchar
+        description: The normalised reference after the edits. It favours the panel.
+      - name: n_applied
+        data_type: bigint
+        description: Edits put in place.

@@ -1,0 +1,10 @@
+select
+    edit_id,
+    corpus,
+    clip_id,
+    model,
+    kind,
+    verdict,
+    reading
+from {{ ref('int_verdicts') }}
+where left_out = ''

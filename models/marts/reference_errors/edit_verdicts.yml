@@ -1,0 +1,26 @@
+models:
+  - name: edit_verdicts
+    description: >
+      One row per edit_id and model: which side the model took.
+    columns:
+      - name: edit_id
+        data_type: varchar
+        description: Identifies the edit, and stays the same from build to build.
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: clip_id
+        data_type: varchar
+        description: The clip's id, as landed.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: kind
+        data_type: varchar
+        description: delete (the reference has words that the panel did not hear) or insert (it lacks words that the panel heard).
+      - name: verdict
+        data_type: varchar
+        description: ref or consensus; NULL if the model was not eligible on the clip.
+      - name: reading
+        data_type: varchar
+        description: ref or consensus only if the model wrote just that at the spot, else other.

@@ -1,0 +1,53 @@
+models:
+  - name: edits
+    description: >
+      One row per edit_id: a place where the panel, or a correction, contradicts the reference.
+    columns:
+      - name: edit_id
+        data_type: varchar
+        description: Identifies the edit, and stays the same from build to build.
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: clip_id
+        data_type: varchar
+        description: The clip's id, as landed.
+      - name: kind
+        data_type: varchar
+        description: delete (the reference has words that the panel did not hear) or insert (it lacks words that the panel heard).
+      - name: position
+        data_type: varchar
+        description: start, middle or end of the clip.
+      - name: ref_index
+        data_type: bigint
+        description: The edit's first reference token, from 0; for an insert, the token that it precedes.
+      - name: ref_end
+        data_type: bigint
+        description: The reference token after the edit.
+      - name: text
+        data_type: varchar
+        description: The reference's words for a delete; the panel's for an insert.
+      - name: heard_text
+        data_type: varchar
+        description: What at least the threshold of members wrote there, possibly nothing; NULL if they differ.
+      - name: context
+        data_type: varchar
+        description: The edit in brackets, with up to six reference words on each side.
+      - name: words_before
+        data_type: varchar
+        description: Up to six reference words before the edit.
+      - name: words_after
+        data_type: varchar
+        description: Up to six reference words after the edit.
+      - name: n_panel_agree
+        data_type: bigint
+        description: Members that support the edit.
+      - name: n_panel
+        data_type: bigint
+        description: Members that were eligible on the clip.
+      - name: consensus_cer
+        data_type: double
+        description: The members' upper median character distance from the reference's words; NULL for an insert.
+      - name: edit_source
+        data_type: varchar
+        description: panel or corrections.

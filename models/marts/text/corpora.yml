@@ -1,0 +1,59 @@
+models:
+  - name: corpora
+    description: >
+      One row per corpus: its size, and the settings behind its results.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: language
+        data_type: varchar
+        description: The language's primary code.
+      - name: normalizer
+        data_type: varchar
+        description: The normaliser behind these figures.
+      - name: normalizer_version
+        data_type: varchar
+        description: Changes whenever the same text could normalise differently.
+      - name: n_clips
+        data_type: bigint
+        description: Clips that are not excluded.
+      - name: n_speakers
+        data_type: bigint
+        description: Known speakers.
+      - name: panel
+        data_type: varchar
+        description: The panel's members, separated by commas.
+      - name: majority
+        data_type: double
+        description: The share of the panel that must agree.
+      - name: include_middle
+        data_type: boolean
+        description: Whether edits inside a clip count.
+      - name: min_run_len
+        data_type: bigint
+        description: The fewest tokens in an edit.
+      - name: min_ref_match
+        data_type: double
+        description: The share of a reference that a model must match to be eligible.
+      - name: min_consensus_cer
+        data_type: double
+        description: Below this distance a difference is spelling.
+      - name: min_panel
+        data_type: bigint
+        description: The fewest eligible members with which a clip is judged.
+      - name: min_per_arm
+        data_type: bigint
+        description: The fewest clips with which an arm counts.
+      - name: min_coverage
+        data_type: double
+        description: The coverage that a rank needs.
+      - name: resampling_unit
+        data_type: varchar
+        description: What the bootstrap resamples, speaker or clip.
+      - name: seed
+        data_type: bigint
+        description: The bootstrap's seed.
+      - name: replicates
+        data_type: bigint
+        description: The number of bootstrap replicates.

@@ -1,0 +1,16 @@
+sources:
+  - name: landing
+    description: >
+      The workspace's Parquet files and its study.yml. The plugin probes_py.warehouse.plugin
+      attaches them for the length of a build.
+    database: asr_audit_landing
+    schema: main
+    tables:
+      - name: settings
+        description: One row per corpus, with the settings of study.yml that apply to it.
+      - name: manifest
+        description: One row per clip of a references file.
+      - name: predictions
+        description: One row per corpus, clip, model, condition, run and repeat.
+      - name: corrections
+        description: One row per clip that has a corrected reference.

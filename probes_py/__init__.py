@@ -1,0 +1,1 @@
+"""Python side of asr-audit: it lands facts, and dbt computes every metric from them."""

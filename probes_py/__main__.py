@@ -1,0 +1,3 @@
+from probes_py.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""The asr-audit command. Each command imports its work late, so that --help is quick."""
+
+import os
+import sys
+
+import click
+
+from probes_py.cli import compat, query, study
+from probes_py.errors import AuditError
+
+BAD_INPUT = 2
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="asr-audit")
+@click.option("--workspace", metavar="DIR", help="The study's folder; every command takes this.")
+@click.pass_context
+def cli(context: click.Context, workspace: str | None) -> None:
+    """Find speech recognisers that reproduce a benchmark's transcripts, and compare them fairly.
+
+    Start with `asr-audit run`, which builds the bundled example, or `asr-audit run FOLDER`.
+    """
+    context.obj = workspace
+
+
+for module in (study, query, compat):
+    for command in module.COMMANDS:
+        cli.add_command(command)
+
+
+def main() -> None:
+    try:
+        cli(prog_name="asr-audit")
+    except AuditError as error:
+        _fail(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _fail(f"{error.strerror or error}" + (f": {error.filename}" if error.filename else ""))
+
+
+def _fail(message: str) -> None:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(BAD_INPUT)

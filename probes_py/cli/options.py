@@ -1,0 +1,102 @@
+"""Flags that several commands share."""
+
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probes_py.ingest.options import IngestOptions
+from probes_py.workspace import DEFAULT_WORKSPACE, WORKSPACE_VARIABLE, Workspace
+
+Decorator = Callable[[Any], Any]
+PATH = click.Path(path_type=Path)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def as_name(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not value.strip():
+        raise click.BadParameter("it is empty")
+    return value and unicodedata.normalize("NFC", value.strip())
+
+
+def as_names(
+    context: click.Context, parameter: click.Parameter, value: str | None
+) -> list[str] | None:
+    if value is None:
+        return None
+    return [name.strip() for name in unicodedata.normalize("NFC", value).split(",") if name.strip()]
+
+
+workspace_option = click.option(
+    "--workspace",
+    metavar="DIR",
+    callback=lambda context, _, folder: Workspace.locate(folder or context.obj),
+    help=f"The study's folder.  [default: ${WORKSPACE_VARIABLE}, else ./{DEFAULT_WORKSPACE}]",
+)
+
+reading_options = together(
+    click.option("--references", type=PATH, help="A file that lists the clips and their text."),
+    click.option("--pattern", metavar="GLOB", help="In a folder, read only the files that match."),
+    click.option("--language", metavar="CODE", help="The corpus's language.  [default: en]"),
+    click.option(
+        "--normalizer",
+        metavar="NAME",
+        help="whisper (the default for English), whisper-repaired, unicode (the default for "
+        "other languages), whisper-basic or none.",
+    ),
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ref=NAME",
+        help="Say which column holds the id, ref, hyp or speaker. May be repeated.",
+    ),
+)
+
+corrections_option = click.option(
+    "--corrections", type=PATH, help="Corrected references, to stand in for a panel."
+)
+
+ingest_options = together(
+    click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
+    click.option(
+        "--corpus", callback=as_name, help="The test set.  [default: from the file or its folder]"
+    ),
+    click.option("--model", callback=as_name, help="The model.  [default: from the file's name]"),
+    reading_options,
+    corrections_option,
+    click.option("--speaker-from-id", metavar="REGEX", help="Its first group is the speaker."),
+    click.option("--run-id", callback=as_name, help="Keep this run beside the model's others."),
+    click.option(
+        "--condition", callback=as_name, help="The altered audio that these predictions are of."
+    ),
+)
+
+panel_options = together(
+    click.option("--panel", metavar="A,B,C", callback=as_names, help="The models that vote."),
+    click.option("--majority", type=float, help="The share that must agree.  [default: 0.8]"),
+    click.option("--min-run-len", type=int, help="The fewest words in an edit.  [default: 1]"),
+    click.option(
+        "--include-middle/--no-include-middle",
+        default=None,
+        help="Also count edits inside a clip.  [default: only at its edges]",
+    ),
+)
+PANEL_SETTINGS = ("panel", "majority", "min_run_len", "include_middle")
+
+
+def take_ingest_options(flags: dict[str, Any]) -> IngestOptions:
+    from probes_py.ingest.columns import parse_overrides
+
+    flags["columns"] = parse_overrides(flags["columns"])
+    return IngestOptions(**{name: value for name, value in flags.items() if value is not None})

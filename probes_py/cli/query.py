@@ -1,0 +1,37 @@
+"""Commands that read the built tables."""
+
+import sys
+
+import click
+
+from probes_py.cli import options
+from probes_py.cli.progress import say
+from probes_py.workspace import Workspace
+
+
+def warn_if_stale(workspace: Workspace) -> None:
+    from probes_py.warehouse.database import is_stale
+
+    if workspace.database_path.exists() and is_stale(workspace):
+        say(["Warning: data or settings changed after the last build. Run `asr-audit build`."])
+
+
+@click.command()
+@click.argument("query")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+)
+@options.workspace_option
+def sql(query: str, output_format: str, workspace: Workspace) -> None:
+    """Run a read-only SQL query on the tables. `show tables` lists them."""
+    from probes_py.warehouse.query import write_result
+
+    warn_if_stale(workspace)
+    write_result(workspace, query, output_format, sys.stdout)
+
+
+COMMANDS = (sql,)

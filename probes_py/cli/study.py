@@ -1,0 +1,69 @@
+"""Commands that make and change a workspace."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from probes_py.cli import options
+from probes_py.cli.progress import build_with_progress, say
+from probes_py.errors import InputError
+from probes_py.workspace import Workspace
+
+
+@click.command()
+@options.ingest_options
+@options.panel_options
+@options.workspace_option
+def run(paths: tuple[Path, ...], workspace: Workspace, **flags: Any) -> None:
+    """Land predictions, build the tables and print a summary.
+
+    With no PATH and nothing landed, this runs the bundled example.
+    """
+    from probes_py.operations import land
+    from probes_py.summary import print_summary
+
+    settings = {name: flags.pop(name) for name in options.PANEL_SETTINGS}
+    ingest_options = options.take_ingest_options(flags)
+    corpora, notes = land(workspace, paths, ingest_options, settings, before_build=True)
+    say(notes)
+    build_with_progress(workspace)
+    print_summary(workspace, corpora)
+
+
+@click.command()
+@options.workspace_option
+def init(workspace: Workspace) -> None:
+    """Make a workspace with a commented study.yml."""
+    from probes_py.workspace.transaction import changing
+
+    if workspace.study_path.exists():
+        say([f"{workspace.study_path} is there already, and was left as it is."])
+        return
+    with changing(workspace):
+        pass
+    say([f"Wrote {workspace.study_path}. Next: asr-audit ingest PATH"])
+
+
+@click.command()
+@options.ingest_options
+@options.workspace_option
+def ingest(paths: tuple[Path, ...], workspace: Workspace, **flags: Any) -> None:
+    """Land prediction files, or folders of them, without building."""
+    from probes_py.operations import land
+
+    if not (paths or flags["references"] or flags["corrections"]):
+        raise InputError("There is nothing to land. Give a PATH, --references or --corrections.")
+    _, notes = land(workspace, paths, options.take_ingest_options(flags))
+    say(notes)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("dbt_arguments", nargs=-1, type=click.UNPROCESSED)
+@options.workspace_option
+def build(dbt_arguments: tuple[str, ...], workspace: Workspace) -> None:
+    """Run `dbt build` on the workspace. Further arguments go to dbt."""
+    build_with_progress(workspace, dbt_arguments)
+
+
+COMMANDS = (run, init, ingest, build)

@@ -1,0 +1,91 @@
+"""Checks across files: that predictions find their clips, and that references agree."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from probes_py.errors import InputError
+from probes_py.ingest.rows import ROW_ID_PREFIX
+from probes_py.workspace.landing import Key, LandedFile
+
+
+class CorpusCheck:
+    """The clips of one corpus, as its files are added to it one by one."""
+
+    def __init__(self, files: list[LandedFile], origins: Mapping[Key, Path]) -> None:
+        self._origins = origins
+        # The manifest has the first word, then what landed before, then what is new.
+        self._files = sorted(
+            (file for file in files if file.key.kind in ("manifest", "predictions", "corrections")),
+            key=lambda file: (file.key.kind != "manifest", file.key in origins),
+        )
+        self._has_manifest = any(file.key.kind == "manifest" for file in files)
+        self._clips = pl.DataFrame(schema=dict.fromkeys(["clip_id", "known", "origin"], pl.String))
+
+    def run(self) -> None:
+        for file in self._files:
+            if file.key.kind != "corrections":
+                self._add_references(file)
+        for file in self._files:
+            if file.key.kind != "manifest":
+                self._require_match(file)
+
+    def _describe(self, key: Key) -> str:
+        landed = f"the landed run of {key.model!r}" if key.model else f"the landed {key.kind}"
+        return str(self._origins.get(key, landed))
+
+    def _add_references(self, file: LandedFile) -> None:
+        rows = pl.scan_parquet(file.path, glob=False).filter(pl.col("reference").is_not_null())
+        if file.key.kind == "predictions":
+            rows = rows.filter(~pl.col("is_unmatched").fill_null(False))
+        here = rows.select("clip_id", "reference").collect()
+        origin = self._describe(file.key)
+        if file.key.kind == "manifest" or not self._has_manifest:
+            new = here.join(self._clips, on="clip_id", how="anti").unique("clip_id", keep="first")
+            new = new.select("clip_id", known="reference", origin=pl.lit(origin))
+            self._clips = pl.concat([self._clips, new])
+
+        reference, known = pl.col("reference"), pl.col("known")
+        conflicts = (
+            here.join(self._clips, on="clip_id", maintain_order="left")
+            .filter(reference != known)
+            .filter(single_spaced(reference) != single_spaced(known))
+        )
+        if conflicts.height:
+            first = conflicts.row(0, named=True)
+            raise InputError(
+                f"{conflicts['clip_id'].n_unique():,} of {here['clip_id'].n_unique():,} ids in "
+                f"{origin} have another reference elsewhere. For {first['clip_id']!r} it has\n"
+                f"  {first['reference'][:120]!r}\nand {first['origin']} has\n"
+                f"  {first['known'][:120]!r}\n"
+                "If the clips are the same but numbered in another order, use --join-on "
+                "reference. If they are different test sets, land each under its own --corpus. "
+                "To ignore the references in prediction files, give --column ref= and --references."
+            )
+
+    def _require_match(self, file: LandedFile) -> None:
+        name, corpus = self._describe(file.key), file.key.corpus
+        if self._clips.is_empty():
+            raise InputError(
+                f"{name} has no reference column, and corpus {corpus!r} has no references. "
+                "Give them with --references FILE, or name the column with --column ref=NAME."
+            )
+        rows = pl.scan_parquet(file.path, glob=False)
+        ids = rows.select("clip_id").unique(maintain_order=True).collect()
+        if ids.join(self._clips, on="clip_id", how="semi").is_empty():
+            raise InputError(
+                f"No id in {name} is among the references of corpus {corpus!r}. It has ids like "
+                f"{ids.item(0, 0)!r}, and the references have {self._clips.item(0, 0)!r}. Paths "
+                "and extensions are the usual cause; --column id=NAME picks another column."
+            )
+        by_row = ids.item(0, 0).startswith(ROW_ID_PREFIX)
+        if by_row and ids.height != self._clips.height:
+            raise InputError(
+                f"{name} has no ids, so it joins by row number, but it has {ids.height:,} rows "
+                f"and corpus {corpus!r} has {self._clips.height:,} clips. Add an id column."
+            )
+
+
+def single_spaced(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"\s+", " ").str.strip_chars()

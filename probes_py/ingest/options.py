@@ -1,0 +1,23 @@
+"""What a user can say about the files being landed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from probes_py.workspace.schemas import ORIGINAL
+
+
+@dataclass(frozen=True)
+class IngestOptions:
+    corpus: str | None = None
+    model: str | None = None
+    references: Path | None = None
+    corrections: Path | None = None
+    language: str | None = None
+    normalizer: str | None = None
+    pattern: str | None = None
+    # Our name for a column, to the file's name for it. An empty name ignores the column.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    speaker_from_id: str | None = None
+    run_id: str | None = None
+    condition: str = ORIGINAL

@@ -1,0 +1,41 @@
+"""A references file as a corpus's manifest, and a file of corrected references."""
+
+from pathlib import Path
+
+import polars as pl
+
+from probes_py.ingest.options import IngestOptions
+from probes_py.ingest.rows import refuse_first, refuse_repeated_ids, require_column, typed_rows
+from probes_py.ingest.sheet import Sheet
+from probes_py.workspace.schemas import SCHEMAS
+
+
+def manifest_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
+    rows = typed_rows(sheet, options, SCHEMAS["manifest"].names, "reference")
+    require_column(sheet, rows, "reference")
+    refuse_repeated_ids(sheet, rows, ["clip_id"], "A references file lists each clip once.")
+    is_expected = pl.col("excluded_reason").is_null() if "excluded_reason" in rows else True
+    refuse_first(
+        sheet,
+        rows,
+        pl.col("reference").is_null() & is_expected,
+        'the clip {clip_id!r} has no reference. Write "" for silence, or give an excluded_reason.',
+    )
+    if "audio_path" in rows.columns:
+        folder = sheet.path.absolute().parent
+        paths = [path and str(folder / Path(path).expanduser()) for path in rows["audio_path"]]
+        rows = rows.with_columns(audio_path=pl.Series(paths, dtype=pl.String))
+    return rows
+
+
+def correction_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
+    wanted = ["corpus", "clip_id", "corrected_reference", "reference"]
+    rows = typed_rows(sheet, options, wanted, "corrected_reference")
+    if "corrected_reference" not in rows.columns and "reference" in rows.columns:
+        rows = rows.rename({"reference": "corrected_reference"})
+    require_column(sheet, rows, "corrected_reference")
+    key = [name for name in ("corpus", "clip_id") if name in rows.columns]
+    refuse_repeated_ids(sheet, rows, key, "A corrections file lists each clip once.")
+    problem = "the clip {clip_id!r} has no corrected text."
+    refuse_first(sheet, rows, pl.col("corrected_reference").is_null(), problem)
+    return rows

@@ -1,0 +1,156 @@
+"""From a sheet of text to rows with our column names and types."""
+
+import re
+from collections.abc import Collection
+
+import polars as pl
+
+from probes_py.errors import InputError
+from probes_py.ingest.columns import match_columns, missing_column
+from probes_py.ingest.options import IngestOptions
+from probes_py.ingest.sheet import LINE, Sheet
+from probes_py.workspace.schemas import STATUSES
+
+# About nine hours of speech.
+MAX_TRANSCRIPT_CHARS = 500_000
+TRANSCRIPTS = ("reference", "hypothesis", "corrected_reference")
+ROW_ID_PREFIX = "row "
+_COUNTS = ("repeat_index", "sample_rate")
+_NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
+
+
+def typed_rows(
+    sheet: Sheet, options: IngestOptions, wanted: Collection[str], transcript: str
+) -> pl.DataFrame:
+    """The `wanted` columns that the sheet has, and its other columns as `attributes`."""
+    matched = match_columns(sheet, options.columns)
+    # An id map has one text, which is whatever the file was given as.
+    if transcript not in matched and sheet.columns == ["id", "transcript"]:
+        matched[transcript] = "transcript"
+    matched = {ours: theirs for ours, theirs in matched.items() if ours in wanted}
+    for theirs, line in (sheet.not_text or {}).items():
+        if theirs in matched.values() and matched.get("audio_path") != theirs:
+            raise sheet.error(line, f"{theirs} holds a list, an object or true/false, not text.")
+
+    rows = pl.DataFrame(
+        [
+            sheet.frame[LINE],
+            *(_typed(sheet, ours, theirs).alias(ours) for ours, theirs in matched.items()),
+        ]
+    )
+    others = [name for name in sheet.columns if name not in matched.values()]
+    if others := [name for name in others if name not in (sheet.not_text or {})]:
+        attributes = sheet.frame.select(attributes=pl.struct(others).struct.json_encode())
+        rows = rows.hstack(attributes)
+    return _with_ids(sheet, rows, options)
+
+
+def require_column(sheet: Sheet, rows: pl.DataFrame, name: str) -> None:
+    if name not in rows.columns:
+        raise missing_column(sheet, name)
+
+
+def refuse_first(sheet: Sheet, rows: pl.DataFrame, is_wrong: pl.Expr, problem: str) -> None:
+    """Refuse the first row for which `is_wrong` holds. `problem` may name its {columns}."""
+    wrong = rows.filter(is_wrong)
+    if wrong.height:
+        row = wrong.row(0, named=True)
+        raise sheet.error(row[LINE], problem.format_map(row))
+
+
+def refuse_repeated_ids(sheet: Sheet, rows: pl.DataFrame, key: list[str], remedy: str) -> None:
+    if rows.select(pl.struct(key).n_unique()).item() < rows.height:
+        refuse_first(
+            sheet,
+            rows.with_columns(first=pl.col(LINE).min().over(key)),
+            ~pl.struct(key).is_first_distinct(),
+            f"the id {{clip_id!r}} is repeated (first at {sheet.unit} {{first}}). {remedy}",
+        )
+
+
+def _typed(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
+    values = sheet.frame[theirs]
+    rows = pl.DataFrame({LINE: sheet.frame[LINE], "value": values, "column": theirs})
+    value = pl.col("value")
+    if ours in TRANSCRIPTS:
+        refuse_first(
+            sheet,
+            rows,
+            value.str.len_chars() > MAX_TRANSCRIPT_CHARS,
+            f"{{column}} is longer than the limit of {MAX_TRANSCRIPT_CHARS:,} characters. "
+            "Split the recording, or mark the attempt as failed.",
+        )
+        return _composed(values)
+    if ours.endswith("_s") or ours in _COUNTS:
+        return _numbers(sheet, rows, ours)
+    values = _composed(values).str.strip_chars().replace("", None)
+    if ours == "status":
+        values = values.str.to_lowercase()
+        refuse_first(
+            sheet,
+            rows.with_columns(value=values),
+            ~value.is_in(STATUSES),
+            f"the status {{value!r}} is not one of {', '.join(STATUSES)}. "
+            "To ignore the column, give --column status=",
+        )
+    return values
+
+
+def _composed(values: pl.Series) -> pl.Series:
+    is_ascii = values.str.len_bytes().sum() == values.str.len_chars().sum()
+    return values if is_ascii else values.str.normalize("NFC")
+
+
+def _numbers(sheet: Sheet, rows: pl.DataFrame, ours: str) -> pl.Series:
+    text = pl.col("value").str.strip_chars().str.to_lowercase().str.replace("−", "-")
+    number = pl.col("number")
+    rows = rows.with_columns(
+        number=text.str.replace(",", ".", literal=True)
+        .cast(pl.Float64, strict=False)
+        .fill_nan(None)
+    )
+    is_number = number.is_finite().fill_null(False)
+    refuse_first(
+        sheet, rows, ~text.is_in(_NO_NUMBER) & ~is_number, "{column} {value!r} is no number."
+    )
+    # Beside 2.5, or as a count, 1,234 has a thousands separator; we do not guess at it.
+    if ours in _COUNTS or rows["value"].str.contains(".", literal=True).any():
+        problem = "{column} {value!r} is ambiguous. Write numbers without thousands separators."
+        refuse_first(sheet, rows, text.str.contains(",", literal=True), problem)
+    if ours == "duration_s":
+        refuse_first(sheet, rows, number < 0, "{column} {value!r} is negative.")
+    if ours not in _COUNTS:
+        return rows["number"]
+    is_count = (number == number.floor()) & number.is_between(0, 2**31)
+    refuse_first(sheet, rows, ~is_count, "{column} {value!r} is not a whole number from 0 up.")
+    return rows["number"].cast(pl.Int64)
+
+
+def _with_ids(sheet: Sheet, rows: pl.DataFrame, options: IngestOptions) -> pl.DataFrame:
+    if "clip_id" not in rows.columns:
+        groups = [name for name in ("model", "run_id", "repeat_index") if name in rows.columns]
+        number = pl.int_range(1, pl.len() + 1)
+        number = number.over(groups) if groups else number
+        rows = rows.with_columns(clip_id=ROW_ID_PREFIX + number.cast(pl.String))
+    refuse_first(sheet, rows, pl.col("clip_id").is_null(), "the row has no id.")
+    if options.speaker_from_id:
+        speakers = _speakers_from_ids(sheet, rows, options.speaker_from_id)
+        rows = rows.with_columns(speaker=pl.Series(speakers, dtype=pl.String))
+    return rows
+
+
+def _speakers_from_ids(sheet: Sheet, rows: pl.DataFrame, pattern: str) -> list[str]:
+    try:
+        expression = re.compile(pattern)
+    except re.error as error:
+        raise InputError(
+            f"--speaker-from-id {pattern!r} is not a valid regular expression: {error}."
+        ) from None
+    speakers = []
+    for line, clip_id in rows.select(LINE, "clip_id").iter_rows():
+        match = expression.search(clip_id)
+        speaker = match and match[1 if expression.groups else 0]
+        if not speaker:
+            raise sheet.error(line, f"--speaker-from-id finds no speaker in the id {clip_id!r}.")
+        speakers.append(speaker)
+    return speakers

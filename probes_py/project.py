@@ -1,0 +1,9 @@
+"""Where the dbt project lies: inside an installed wheel, or at the root of a checkout."""
+
+from pathlib import Path
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+_IN_WHEEL = PACKAGE_DIR / "dbt_project"
+PROJECT_DIR = _IN_WHEEL if _IN_WHEEL.is_dir() else PACKAGE_DIR.parent
+SEEDS_DIR = PROJECT_DIR / "seeds"
+EXAMPLE_DIR = PACKAGE_DIR / "example"

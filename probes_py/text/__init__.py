@@ -1,0 +1,1 @@
+"""Normalisers and edit distances: the text work that SQL calls as functions."""

@@ -1,0 +1,77 @@
+"""The named normalisers. Each returns words joined by single spaces."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, get_args
+
+import regex
+
+from probes_py.text import whisper
+
+NormalizerName = Literal["whisper", "whisper-repaired", "whisper-basic", "unicode", "none"]
+NORMALIZER_NAMES: tuple[str, ...] = get_args(NormalizerName)
+Normalize = Callable[[str], str]
+
+# Raise this when any normaliser's output changes: it retires the normalised text in workspaces.
+_REVISION = 1
+_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_DOTTED_I = str.maketrans("Iİ", "ıi")
+_DOTTED_I_LANGUAGES = frozenset({"tr", "az"})
+_PUNCTUATION_OR_SYMBOL = regex.compile(r"[\p{P}\p{S}]")
+
+
+@dataclass(frozen=True)
+class Normalizer:
+    """Everything that decides a normaliser's output."""
+
+    name: NormalizerName
+    language: str = "en"
+
+    @property
+    def label(self) -> str:
+        """The name stored with results."""
+        return self.name
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the same text could normalise differently."""
+        parts = [repr(self), unicodedata.unidata_version]
+        if self.name.startswith("whisper"):
+            parts += [whisper.library_path().read_text("utf-8"), repr(whisper.spelling_map())]
+        return f"{_REVISION}.{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}"
+
+    def load(self) -> Normalize:
+        return _named(self.name, self.language)
+
+
+def whitespace_only(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+@cache
+def _named(name: NormalizerName, language: str) -> Normalize:
+    match name:
+        case "whisper":
+            return whisper.WhisperNormalizer(whisper.spelling_map())
+        case "whisper-repaired":
+            spellings = whisper.spelling_map() | {"archaeology": "archeology"}
+            repaired = whisper.WhisperNormalizer(spellings)
+            return lambda text: repaired(text.translate(_APOSTROPHES))
+        case "whisper-basic":
+            basic = whisper.library().BasicTextNormalizer(remove_diacritics=True)
+            return lambda text: " ".join(basic(text).split())
+        case "unicode":
+            return lambda text: _unicode(text, language)
+        case "none":
+            return whitespace_only
+
+
+def _unicode(text: str, language: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    if language in _DOTTED_I_LANGUAGES:
+        text = text.translate(_DOTTED_I)
+    # Case folding can decompose a letter, as it does Greek ΐ.
+    return whitespace_only(_PUNCTUATION_OR_SYMBOL.sub(" ", text.casefold()))

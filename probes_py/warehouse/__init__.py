@@ -1,0 +1,1 @@
+"""The DuckDB database: building it with dbt, and reading it."""

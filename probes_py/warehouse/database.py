@@ -1,0 +1,48 @@
+"""Opening audit.duckdb."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import duckdb
+
+from probes_py.errors import InputError
+from probes_py.workspace import Workspace
+
+Row = dict[str, Any]
+
+
+def connect(workspace: Workspace, read_only: bool = True) -> duckdb.DuckDBPyConnection:
+    path = workspace.database_path
+    if not path.exists():
+        raise InputError(
+            f"There are no tables in {workspace.root} yet. Make them with `asr-audit run PATH` or "
+            "`asr-audit build`, or name another workspace with --workspace."
+        )
+    try:
+        return duckdb.connect(path, read_only, config={"autoinstall_known_extensions": False})
+    except duckdb.Error as error:
+        if isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split():
+            raise InputError(
+                f"Another program has {path} open: a build, a BI tool, a notebook or a DuckDB "
+                "shell. Even a read-only one blocks a build. Close it and try again; nothing "
+                f"was changed.\n{error}"
+            ) from None
+        raise InputError(
+            f"{path} cannot be opened. Delete it and run `asr-audit build`, which makes it again "
+            f"from the landed data.\n{error}"
+        ) from None
+
+
+def rows(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: Sequence[Any] = ()
+) -> list[Row]:
+    result = connection.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+
+def is_stale(workspace: Workspace) -> bool:
+    """Whether settings or landed data changed after the tables were last written."""
+    inputs = [workspace.study_path, *workspace.landing_dir.glob("*")]
+    built_at = workspace.database_path.stat().st_mtime_ns
+    return any(path.exists() and path.stat().st_mtime_ns > built_at for path in inputs)

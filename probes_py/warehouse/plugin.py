@@ -1,0 +1,51 @@
+"""The dbt-duckdb plugin: it shows dbt the workspace and gives SQL its functions."""
+
+import os
+from typing import Any
+
+import duckdb
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.events.logging import AdapterLogger
+from dbt_common.exceptions import DbtRuntimeError
+
+from probes_py.errors import AuditError
+from probes_py.warehouse.functions import register_functions
+from probes_py.warehouse.inputs import read_inputs
+from probes_py.warehouse.settings import settings_table
+from probes_py.workspace import WORKSPACE_VARIABLE, Workspace
+from probes_py.workspace.example import EXAMPLE, EXAMPLE_NOTICE
+from probes_py.workspace.landing import create_views, landed_files
+
+# BI drivers still embed DuckDB 1.x, which cannot open a default 2.0 file.
+STORAGE_VERSION = "v1.4.0"
+
+
+class Plugin(BasePlugin):
+    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
+        workspace = source = Workspace.locate()
+        try:
+            if not os.environ.get(WORKSPACE_VARIABLE) and not landed_files(workspace):
+                AdapterLogger("asr-audit").info(EXAMPLE_NOTICE)
+                source = EXAMPLE
+            self._study, self._files = read_inputs(source)
+        except AuditError as error:
+            raise DbtRuntimeError(str(error)) from None
+        workspace.root.mkdir(parents=True, exist_ok=True)
+        config.setdefault("storage_compatibility_version", STORAGE_VERSION)
+        config.setdefault("autoinstall_known_extensions", False)
+        config.setdefault("preserve_insertion_order", False)
+        if threads := os.environ.get("ASR_AUDIT_THREADS"):
+            config["threads"] = threads
+
+    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
+        corpora = sorted({file.key.corpus for file in self._files})
+        register_functions(
+            conn, {self._study.for_corpus(corpus).text_normalizer for corpus in corpora}
+        )
+        # Settings reach SQL as rows, never as Jinja or as SQL text.
+        conn.execute("attach ':memory:' as asr_audit_landing")
+        with conn.cursor() as cursor:
+            cursor.execute("use asr_audit_landing")
+            create_views(cursor, self._files)
+            cursor.from_arrow(settings_table(self._study, corpora)).create("settings")

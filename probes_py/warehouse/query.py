@@ -1,0 +1,76 @@
+"""Running a user's query, and writing its result."""
+
+import csv
+import json
+import math
+import shutil
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, TextIO
+
+import duckdb
+
+from probes_py.errors import InputError
+from probes_py.warehouse.database import connect
+from probes_py.workspace import Workspace
+
+_READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_TABLE_ROWS = 200
+
+
+def write_result(workspace: Workspace, query: str, output_format: str, out: TextIO) -> None:
+    with connect(workspace) as connection:
+        try:
+            _require_one_reading_statement(connection, query)
+            result = connection.sql(query)
+            {"table": _write_table, "csv": _write_csv, "json": _write_json}[output_format](
+                result, out
+            )
+        except duckdb.Error as error:
+            raise InputError(f"The query failed. {error}") from None
+
+
+def _require_one_reading_statement(connection: duckdb.DuckDBPyConnection, query: str) -> None:
+    statements = connection.extract_statements(query)
+    # PIVOT expands into statements of its own, which have no text.
+    written = [statement for statement in statements if statement.query.strip()]
+    if not statements or len(written) > 1:
+        raise InputError("Give exactly one SQL statement.")
+    if any(statement.type not in _READING for statement in [*written, statements[-1]]):
+        raise InputError("`sql` is read-only: give a query that only reads, such as SELECT.")
+
+
+def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
+    while batch := result.fetchmany(10_000):
+        yield from batch
+
+
+def _write_table(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
+    # A terminal gets what fits; a pipe gets every column.
+    width = shutil.get_terminal_size().columns if out.isatty() else 10_000
+    result.show(max_width=width, max_rows=_TABLE_ROWS, max_col_width=80)
+
+
+def _write_csv(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(result.columns)
+    writer.writerows(_rows(result))
+
+
+def _write_json(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
+    names = result.columns
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"JSON cannot hold two columns named {repeated[0]!r}. Rename one with AS.")
+    out.write("[")
+    for index, row in enumerate(_rows(result)):
+        record = {name: _json_value(value) for name, value in zip(names, row, strict=True)}
+        out.write(
+            ("," if index else "") + "\n" + json.dumps(record, ensure_ascii=False, default=str)
+        )
+    out.write("\n]\n")
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value

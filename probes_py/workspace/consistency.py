@@ -1,0 +1,54 @@
+"""Checks that the names in study.yml refer to things that have landed."""
+
+from probes_py.errors import InputError, require_known
+from probes_py.workspace.conventions import BUILT_IN_ARMS, BUILT_IN_POOLS, built_in_families
+from probes_py.workspace.landing import LandedFile
+from probes_py.workspace.schemas import ORIGINAL
+from probes_py.workspace.study import Study
+
+
+def check_study(study: Study, files: list[LandedFile]) -> None:
+    corpora = {file.key.corpus for file in files}
+    require_known(study.corpora, corpora, "corpus under `corpora` in study.yml")
+    for pool, members in study.corpus_pools.items():
+        if pool in corpora:
+            raise InputError(f"The corpus pool {pool!r} has the name of a corpus. Rename it.")
+        require_known(members, corpora, f"corpus in the pool {pool!r}")
+
+    runs = [file.key for file in files if file.key.model and file.key.condition == ORIGINAL]
+    for corpus in sorted(corpora):
+        settings = study.for_corpus(corpus)
+        own = study.corpora[corpus].model_fields_set if corpus in study.corpora else set()
+        here = [run for run in runs if run.corpus == corpus]
+        # A general setting may name a model that only some corpora have.
+        for key, what in [("panel", "panel member"), ("runs", "model under `runs`")]:
+            models = {str(run.model) for run in (here if key in own else runs)}
+            require_known(getattr(settings, key), models, f"{what} for corpus {corpus!r}")
+        for model, run_id in settings.runs.items():
+            if run_ids := {str(run.run_id) for run in here if run.model == model}:
+                require_known([run_id], run_ids, f"run of {model!r} in corpus {corpus!r}")
+        _check_panel_size(settings, corpus)
+        _check_conventions(settings)
+
+
+def _check_panel_size(settings: Study, corpus: str) -> None:
+    if 0 < len(settings.panel) < settings.min_panel:
+        raise InputError(
+            f"The panel for corpus {corpus!r} has {len(settings.panel)} member(s), and needs at "
+            f"least {settings.min_panel} (min_panel). Name more models, from different families."
+        )
+
+
+def _check_conventions(settings: Study) -> None:
+    taken = {*built_in_families(), *BUILT_IN_POOLS}
+    for name in [*settings.conventions, *settings.convention_pools]:
+        if name in taken:
+            raise InputError(f"study.yml: the convention name {name!r} is taken. Choose another.")
+        taken.add(name)
+    families = [*built_in_families(), *settings.conventions]
+    for pool, members in settings.convention_pools.items():
+        require_known(members, families, f"convention family in the pool {pool!r}")
+        own = settings.conventions
+        sizes = {len(own[family]) if family in own else BUILT_IN_ARMS for family in members}
+        if len(sizes) > 1:
+            raise InputError(f"The families in the pool {pool!r} have different numbers of arms.")

@@ -1,0 +1,101 @@
+"""The settings that study.yml may hold."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import duckdb
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from probes_py.text.normalizers import Normalizer, NormalizerName
+
+
+def _distinct(names: list[str]) -> list[str]:
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"{name!r} is listed twice")
+    return names
+
+
+def _language_code(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", code):
+        raise ValueError(f"{code!r} is not a language code such as en, de or pt-BR")
+    return primary_language(code)
+
+
+def primary_language(code: str) -> str:
+    primary = re.split("[-_]", code)[0].lower()
+    return "en" if primary == "eng" else primary
+
+
+def _regular_expression(pattern: str) -> str:
+    try:
+        matches_nothing = duckdb.execute("select regexp_full_match('', ?)", [pattern]).fetchall()
+    except duckdb.Error as error:
+        cause = str(error).removeprefix("Invalid Input Error: ")
+        raise ValueError(f"{pattern!r} is not a valid regular expression (RE2): {cause}") from None
+    if matches_nothing == [(True,)]:
+        raise ValueError(f"the regular expression {pattern!r} matches empty text")
+    return pattern
+
+
+Names = Annotated[list[str], AfterValidator(_distinct)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Positive = Annotated[int, Field(ge=1, le=1_000_000)]
+Arms = Annotated[
+    dict[str, Annotated[str, AfterValidator(_regular_expression)]], Field(min_length=2)
+]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return {} if values is None else values
+        return {
+            key: value
+            for key, value in values.items()
+            if value is not None or key not in cls.model_fields
+        }
+
+
+class CorpusSettings(Section):
+    """Settings that stand at the top of study.yml, or under one corpus."""
+
+    language: Annotated[str, AfterValidator(_language_code)] = "en"
+    normalizer: NormalizerName | None = None
+
+    panel: Names = []
+    majority: Annotated[float, Field(ge=0.5, le=1)] = 0.8
+    include_middle: bool = False
+    min_run_len: Positive = 1
+    min_ref_match: Fraction = 0.5
+    min_consensus_cer: Fraction = 0.3
+    min_panel: Annotated[int, Field(ge=2, le=1000)] = 3
+
+    conventions: dict[str, Arms] = {}
+    convention_pools: dict[str, Annotated[Names, Field(min_length=1)]] = {}
+    min_per_arm: Positive = 5
+
+    runs: dict[str, str] = {}
+    min_coverage: Fraction = 0.98
+    resampling_unit: Literal["speaker", "clip"] = "speaker"
+
+    @property
+    def text_normalizer(self) -> Normalizer:
+        default: NormalizerName = "whisper" if self.language == "en" else "unicode"
+        return Normalizer(self.normalizer or default, self.language)
+
+
+class Study(CorpusSettings):
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    replicates: Annotated[int, Field(ge=200, le=200_000)] = 10_000
+    corpus_pools: dict[str, Annotated[Names, Field(min_length=2)]] = {}
+    corpora: dict[str, CorpusSettings] = {}
+
+    def for_corpus(self, corpus: str) -> "Study":
+        """These settings, with the corpus's own in place of the general ones."""
+        own = self.corpora.get(corpus, CorpusSettings())
+        return self.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})

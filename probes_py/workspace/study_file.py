@@ -1,0 +1,82 @@
+"""Reading study.yml, and changing it without losing its comments."""
+
+import difflib
+import io
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from probes_py.errors import InputError
+from probes_py.workspace.study import Study
+
+TEMPLATE_PATH = Path(__file__).with_name("study_template.yml")
+
+
+class StudyFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.changes: list[str] = []
+        self._yaml = YAML()
+        self._yaml.preserve_quotes = True
+        try:
+            self._text = (path if path.exists() else TEMPLATE_PATH).read_text("utf-8-sig")
+            self._document = self._yaml.load(self._text)
+        except (UnicodeDecodeError, YAMLError) as error:
+            raise InputError(f"{path} is not valid UTF-8 YAML: {error}") from None
+        # A file of comments alone loads as nothing, and dumping that would lose them.
+        self._preamble = self._text.rstrip("\n") + "\n" if self._document is None else ""
+        self._document = {} if self._document is None else self._document
+        self.study = self._validate(str(path))
+
+    def set(self, corpus: str | None, values: Mapping[str, Any]) -> None:
+        """Set values for one corpus, or with None for the whole study."""
+        for key, value in values.items():
+            old = getattr(self.study.for_corpus(corpus) if corpus else self.study, key)
+            if value == old:
+                continue
+            section = self._document
+            for name in ["corpora", corpus] if corpus else []:
+                name = next((known for known in section if str(known) == name), name)
+                if section.get(name) is None:
+                    section[name] = {}
+                section = section[name]
+            section[key] = value
+            where = f"corpora.{corpus}.{key}" if corpus else key
+            self.changes.append(f"study.yml: {where} is now {_show(value)} (was {_show(old)})")
+        self.study = self._validate("Setting")
+
+    def text(self) -> str:
+        if not self.changes:
+            return self._text
+        buffer = io.StringIO()
+        self._yaml.dump(self._document, buffer)
+        return self._preamble + buffer.getvalue()
+
+    def _validate(self, source: str) -> Study:
+        try:
+            return Study.model_validate(self._document)
+        except ValidationError as error:
+            problems = "; ".join(_explain(problem) for problem in error.errors())
+            raise InputError(f"{source}: {problems}") from None
+
+
+def _show(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=dict)
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
+    where = ".".join(map(str, problem["loc"])) or "the file"
+    if problem["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(str(problem["loc"][-1]), Study.model_fields, n=1)
+        is_misplaced = close == [problem["loc"][-1]]
+        hint = "it belongs at the top level" if is_misplaced else f"did you mean {''.join(close)}?"
+        return f"unknown key {where}" + (f" ({hint})" if close else "")
+    if problem["type"] == "value_error":
+        return f"{where}: {problem['ctx']['error']}"
+    if problem["type"] == "model_type":
+        return f"{where} must hold `key: value` lines"
+    return f"{where} is {problem['input']!r}. {problem['msg']}"

@@ -1,0 +1,37 @@
+# The settings of this study. Flags such as --panel write here, so that a later
+# `dbt build` gives the same tables. Commented values are the defaults, or examples.
+
+# --- Text
+# language: en
+# normalizer: whisper       # the default for English; `unicode` for other languages
+
+# --- Reference errors
+# panel: [model-a, model-b, model-c]   # three or more models, from different families
+# majority: 0.8             # the share of the panel that must agree on an edit
+# include_middle: false     # also count edits inside a clip, not just at its edges
+# min_run_len: 1            # the fewest words in an edit
+# min_ref_match: 0.5        # a model votes on a clip if it matches this share of the reference
+# min_consensus_cer: 0.3    # smaller differences are spelling, not errors
+# min_panel: 3              # skip clips with fewer voting members
+
+# --- Spelling conventions
+# min_per_arm: 5
+# conventions:              # your own families: each arm is a regular expression
+#   healthcare: {spaced: "health care", solid: "healthcare"}
+# convention_pools:
+#   compounds: [healthcare, website, database]
+# corpus_pools:
+#   both: [corpus-a, corpus-b]
+
+# --- Accuracy
+# runs: {model-a: nightly}  # which run to score; otherwise the one landed last
+# min_coverage: 0.98        # models that completed fewer clips get no rank
+# resampling_unit: speaker  # or clip
+
+# --- Any setting above, except corpus_pools, can differ by corpus
+# corpora:
+#   corpus-a: {language: de, panel: [model-a, model-b, model-d]}
+
+# --- Bootstrap
+# replicates: 10000
+seed: 0

@@ -1,0 +1,99 @@
+"""Changing a workspace only after the whole change has been checked."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+import pyarrow as pa
+
+from probes_py.errors import InputError
+from probes_py.workspace import Workspace
+from probes_py.workspace.landing import Key, LandedFile, landed_files, write_file
+from probes_py.workspace.study_file import StudyFile
+
+
+class Transaction:
+    """Files and settings that wait in a staging folder until `commit`."""
+
+    def __init__(self, workspace: Workspace, staging_dir: Path) -> None:
+        self.workspace = workspace
+        self.study_file = StudyFile(workspace.study_path)
+        self.staged: dict[Key, LandedFile] = {}
+        self._staging_dir = staging_dir
+        self._landed = landed_files(workspace)
+        self._removed: set[Key] = set()
+
+    @property
+    def files(self) -> list[LandedFile]:
+        """What the workspace will hold after the commit."""
+        gone = self._removed | set(self.staged)
+        return [file for file in self._landed if file.key not in gone] + [*self.staged.values()]
+
+    def stage(self, key: Key, rows: pa.Table) -> None:
+        self.staged[key] = write_file(self._staging_dir / key.kind / key.file_name(), key, rows)
+
+    def remove(self, key: Key) -> None:
+        self._removed.add(key)
+
+    def commit(self) -> None:
+        # Everything that needs disk space comes before the first rename.
+        study = self._staging_dir / "study.yml"
+        study.write_text(self.study_file.text(), encoding="utf-8")
+        targets = {
+            file.path: self.workspace.landing_dir / file.key.kind / file.path.name
+            for file in self.staged.values()
+        }
+        for target in targets.values():
+            target.parent.mkdir(parents=True, exist_ok=True)
+
+        kept = {file.path for file in self.files} | set(targets.values())
+        for staged, target in targets.items():
+            staged.replace(target)
+        for file in self._landed:
+            if file.path not in kept:
+                file.path.unlink()
+        if self.study_file.changes or not self.workspace.study_path.exists():
+            study.replace(self.workspace.study_path)
+
+
+@contextmanager
+def locked(workspace: Workspace) -> Iterator[None]:
+    """Keep other asr-audit commands from changing the workspace."""
+    lock = filelock.FileLock(workspace.root / ".lock")
+    try:
+        lock.acquire(timeout=1)
+    except filelock.Timeout:
+        print(f"Waiting for another asr-audit command in {workspace.root} ...", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def changing(workspace: Workspace) -> Iterator[Transaction]:
+    """Commit if the block ends normally; otherwise leave the workspace as it was."""
+    if workspace.root.is_file():
+        raise InputError(f"The workspace {workspace.root} is a file. Name a folder.")
+    was_there = workspace.root.exists()
+    workspace.root.mkdir(parents=True, exist_ok=True)
+    staging_dir = workspace.root / ".staging"
+    with locked(workspace):
+        # A killed command may have left one.
+        shutil.rmtree(staging_dir, ignore_errors=True)
+        try:
+            staging_dir.mkdir()
+            transaction = Transaction(workspace, staging_dir)
+            yield transaction
+            transaction.commit()
+        finally:
+            shutil.rmtree(staging_dir, ignore_errors=True)
+            if [path.name for path in workspace.root.iterdir()] == [".lock"]:
+                with suppress(OSError):
+                    (workspace.root / ".lock").unlink()
+                    if not was_there:
+                        workspace.root.rmdir()

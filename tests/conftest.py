@@ -1,0 +1,81 @@
+import os
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+from support import DATA, PANELS, Study, copy_study
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if os.environ.get("CI") and terminalreporter.stats.get("skipped"):
+        terminalreporter.write_line("Skipped tests fail the run in CI.", red=True)
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip(f"no test data at {DATA}; set ASR_AUDIT_TEST_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """Make a workspace once for all tests and all workers. Tests must only read it."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def make_once(name, make):
+        study = Study(base / name)
+        with FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                make(study)
+                (base / f"{name}.done").touch()
+        return study
+
+    return make_once
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Study(tmp_path / "workspace")
+
+
+@pytest.fixture(scope="session")
+def example(shared):
+    return shared("example", lambda study: study.run_and_keep_output())
+
+
+@pytest.fixture(scope="session")
+def real_default(shared, data):
+    """Three real corpora in one workspace, at the default settings."""
+
+    def make(study):
+        study.ok("ingest", data / "voxpopuli-150/predictions")
+        leaderboard = data / "leaderboard-voxpopuli/predictions"
+        study.ok("ingest", leaderboard, "--corpus", "leaderboard-voxpopuli")
+        libri = data / "librispeech-clean"
+        study.ok("ingest", libri / "predictions", "--references", libri / "references.tsv")
+        study.configure(corpora={name: {"panel": panel} for name, panel in PANELS.items()})
+        study.build()
+
+    return shared("real-default", make)
+
+
+@pytest.fixture(scope="session")
+def real_paper(shared, real_default):
+    """The same workspace, built again at the paper's settings."""
+
+    def make(study):
+        copy_study(real_default, study)
+        study.run_and_keep_output("--majority", "0.75", "--include-middle")
+
+    return shared("real-paper", make)

@@ -1,0 +1,2 @@
+select * from {{ ref('data_issues') }}
+where remedy is null

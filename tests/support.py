@@ -1,0 +1,143 @@
+"""Driving the real command on a workspace."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+from ruamel.yaml import YAML
+
+ROOT = Path(__file__).resolve().parent.parent
+BIN = Path(sys.executable).parent
+DATA = (ROOT / os.environ.get("ASR_AUDIT_TEST_DATA", "../shared/data")).resolve()
+PANELS = {
+    "voxpopuli-150": [
+        "wav2vec2-base-960h",
+        "whisper-base.en",
+        "whisper-small.en",
+        "whisper-tiny.en",
+    ],
+    "leaderboard-voxpopuli": [
+        "aquavoice-sweet-lion-95",
+        "mistralai-Voxtral-Mini-3B-2507",
+        "openai-whisper-large-v3",
+    ],
+    "librispeech-clean": [
+        "deepgram-nova-3",
+        "google-chirp",
+        "speechmatics-enhanced",
+        "whisper-large-v3",
+    ],
+}
+
+
+def command(*arguments, env=None, **options):
+    environment = {k: v for k, v in os.environ.items() if k != "ASR_AUDIT_WORKSPACE"}
+    environment |= {name: str(value) for name, value in (env or {}).items()}
+    return subprocess.run(
+        list(map(str, arguments)), capture_output=True, text=True, env=environment, **options
+    )
+
+
+def asr_audit(*arguments, **options):
+    return command(BIN / "asr-audit", *arguments, **options)
+
+
+def succeeded(result):
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def refused(result, *causes):
+    assert result.returncode == 2, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr
+    for cause in causes:
+        assert cause in result.stderr
+
+
+class Study:
+    def __init__(self, root):
+        self.root = root
+        self.inputs = root.with_name(root.name + "-inputs")
+
+    def cli(self, *arguments, **options):
+        return asr_audit("--workspace", self.root, *arguments, **options)
+
+    def ok(self, *arguments, **options):
+        return succeeded(self.cli(*arguments, **options))
+
+    def build(self, *arguments, **options):
+        return self.ok("build", "--vars", "{test_own_keys: true}", *arguments, **options)
+
+    def run_and_keep_output(self, *arguments):
+        result = self.ok("run", *arguments)
+        self.write("stdout", result.stdout)
+        self.write("stderr", result.stderr)
+
+    def output(self, stream):
+        return " ".join((self.inputs / stream).read_text().split())
+
+    def write(self, name, content):
+        """An input file: text, bytes, or rows as JSON Lines."""
+        path = self.inputs / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, list):
+            content = "".join(json.dumps(row) + "\n" for row in content)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def land(self, corpus, references, hypotheses, *flags):
+        """References, and each model's hypotheses in the same order, as clips c0, c1, ..."""
+        rows = [
+            {"model": model, "id": f"c{index}", "text": reference, "pred_text": hypothesis}
+            for model, texts in hypotheses.items()
+            for index, (reference, hypothesis) in enumerate(zip(references, texts, strict=True))
+        ]
+        self.ok("ingest", self.write("rows.jsonl", rows), "--corpus", corpus, *flags)
+
+    def configure(self, **settings):
+        path = self.root / "study.yml"
+        document = YAML(typ="safe").load(path) if path.exists() else {}
+        for corpus, values in settings.pop("corpora", {}).items():
+            document.setdefault("corpora", {}).setdefault(corpus, {}).update(values)
+        self.root.mkdir(parents=True, exist_ok=True)
+        YAML().dump(document | settings, path)
+
+    def rows(self, query, *parameters):
+        """Through plain DuckDB, with none of our functions."""
+        with duckdb.connect(self.root / "audit.duckdb", read_only=True) as connection:
+            result = connection.execute(query, parameters)
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def tuples(self, query, *parameters):
+        return [tuple(row.values()) for row in self.rows(query, *parameters)]
+
+    def row(self, query, *parameters):
+        [row] = self.rows(query, *parameters)
+        return row
+
+    def tables(self):
+        names = [row["name"] for row in self.rows("show tables")]
+        return {name: self.tuples(f'from "{name}" order by all') for name in names}
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
+
+
+def copy_study(source, target):
+    shutil.copytree(source.root, target.root, ignore=shutil.ignore_patterns("logs"))
+    return target
+
+
+def read_csv(path, **options):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, **options))
+
+
+def number(text):
+    return None if text == "" else float(text)

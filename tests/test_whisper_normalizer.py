@@ -1,0 +1,66 @@
+"""The fast path against transformers' normaliser, which is the definition."""
+
+import json
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import read_csv
+from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
+
+from probes_py.text.normalizers import Normalizer
+from probes_py.text.whisper import spelling_map
+
+LIBRARY = EnglishTextNormalizer(spelling_map())
+FAST = Normalizer("whisper").load()
+
+WORDS = ["the", "cat", "colour", "archaeology", "rock-and-roll", "well-known", "been", "gone", "done", "got", "he", "she", "won", "tenn", "halfn", "and", "and", "and", "a", "a", "a", "half", "half", "and-a-half", "point", "double", "triple", "minus", "plus", "per", "cent", "percent", "dollars", "pound", "oh", "o", "zero", "one", "ones", "two", "five", "ten", "twelve", "twenty", "ninety", "hundred", "thousand", "million", "first", "second", "twenties", "0", "1", "2", "07", "15", "1,000", "3.5", ".5", "$5", "£0.07", "€2", "¢7", "5%", "1st", "2nd", "1990s", "st", "nd", "th", "s", "x1", "1x", "um", "uh", "hmm", "mm", "mhm", "Um", "um's", "uh-huh", "Mr", "Mrs.", "Dr.", "St", "gen", "won't", "can't", "let's", "y'all", "i'ma", "ma'am", "gonna", "it's", "he'd", "they're", "I'm", "don’t", "'s", "'d", "'t", "'ll", "'", "''", "n't", "n", "dogs'", "'tis", "o'clock", "café", "naïve", "İ", "ΟΔΟΣ", "ß", "½", "²", "中", "[", "]", "<", ">", "(", ")", "[noise]", "<unk>", "(laughs)", ".", "..", "...", ",", "-", "--", "%", "$", '"', "“", "”"]
+MARKS = ["", "", "", "", "", "", "", ",", ".", "?", '."', "..", "'", "'s", "-"]
+SPACES = [" "] * 20 + ["", "  ", "\t", "\n", "\u00a0"]
+
+
+def assert_same(text):
+    assert FAST(text) == " ".join(LIBRARY(text).split()), repr(text)
+
+
+def test_the_spelling_map_is_whispers():
+    from huggingface_hub import hf_hub_download
+
+    with open(hf_hub_download("openai/whisper-tiny", "normalizer.json")) as file:  # noqa: PTH123
+        published = json.load(file)
+    del published["mm"]
+    assert spelling_map() == published
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_generated_text(seed):
+    rng = random.Random(seed)
+    for _ in range(15_000):
+        vocabulary = rng.sample(WORDS, rng.choice([4, 10, 40])) + ["the", "and", "a"]
+        words = [rng.choice(vocabulary) for _ in range(rng.randint(0, 12))]
+        words = [word.upper() if rng.random() < 0.1 else word for word in words]
+        assert_same("".join(word + rng.choice(MARKS) + rng.choice(SPACES) for word in words))
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=10))
+def test_arbitrary_characters(words):
+    assert_same(" ".join(words))
+
+
+def test_every_text_in_the_real_data(data):
+    texts = set()
+    for path in data.rglob("*.jsonl"):
+        for line in path.read_text("utf-8").rstrip("\n").split("\n"):
+            row = json.loads(line)
+            texts |= {row["text"], row["pred_text"]}
+    for path in data.rglob("*.json"):
+        texts |= set(json.loads(path.read_text("utf-8")).values())
+    for path in data.rglob("*.tsv"):
+        texts |= {row["text"] for row in read_csv(path, delimiter="\t", quoting=3)}
+    for path in (data / "sclite").glob("*.[rh][ey][fp]*"):
+        texts |= set(path.read_text("utf-8").splitlines())
+    assert len(texts) > 25_000
+    for text in texts:
+        assert_same(text)
