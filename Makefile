@@ -15,7 +15,8 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint models tests/dbt analyses
+	rm -rf target/lint && mkdir -p target && cp -R probes_py/example target/lint
+	ASR_AUDIT_WORKSPACE=target/lint $(BIN)/sqlfluff lint models tests/dbt analyses
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -118,9 +118,10 @@
         select
             *,
             list_reduce(
-                list_transform(ref_tokens, lambda token, i: [i::int]),
-                lambda so_far, i: list_append(so_far, so_far[-1] + coalesce(
-                    list_position(hyp_tokens[so_far[-1] + 1:], ref_tokens[i[1]]), 0
+                list_transform(range(len(ref_tokens))::int[], lambda i: [i + 1]),
+                {#- SQLFluff parses two lambda parameters only in brackets, and DuckDB only without. #}
+                lambda {{ '(so_far, i)' if var('linting', false) else 'so_far, i' }}: list_append(so_far, so_far[-1] + coalesce(
+                    list_position(list_slice(hyp_tokens, so_far[-1] + 1, -1), ref_tokens[i[1]]), 0
                 )),
                 [0]
             ) as reached
@@ -162,8 +163,12 @@
         lambda around: struct_pack(
             ref_start := around[1].ref_start + around[1].size,
             hyp_start := around[1].hyp_start + around[1].size,
-            ref_tokens := ref[around[1].ref_start + around[1].size + 1:around[2].ref_start],
-            hyp_tokens := hyp[around[1].hyp_start + around[1].size + 1:around[2].hyp_start],
+            ref_tokens := list_slice(
+                ref, around[1].ref_start + around[1].size + 1, around[2].ref_start
+            ),
+            hyp_tokens := list_slice(
+                hyp, around[1].hyp_start + around[1].size + 1, around[2].hyp_start
+            ),
             next_block := around[2]
         )
     )

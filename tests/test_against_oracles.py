@@ -102,7 +102,8 @@ def test_edit_counts_equal_jiwer(built):
 def test_edits_and_verdicts_equal_the_method(built, corpus):
     found = built.tuples(
         """select edits.clip_id, edits.kind, position, ref_index, text, heard_text, n_panel_agree,
-            n_panel, consensus_cer, map_from_entries(list((model, verdict)) filter (verdict is not null))
+            n_panel, consensus_cer,
+            map_from_entries(list((model, verdict)) filter (verdict is not null))
         from edits join edit_verdicts using (edit_id) where edits.corpus = ? group by all""",
         corpus,
     )

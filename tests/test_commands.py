@@ -98,7 +98,8 @@ def test_bad_input_is_named_and_changes_nothing(study, case):
     files, flags, causes = BAD_RUNS[case]
     study.ok("ingest", study.write("old.jsonl", GOOD), "--corpus", "set")
     before = study.files()
-    folder = [study.write(f"set/{name}", content) for name, content in files.items()][0].parent
+    [(name, content)] = files.items()
+    folder = study.write(f"set/{name}", content).parent
     refused(study.cli("run", folder, *flags), *causes)
     assert study.files() == before
 
@@ -112,7 +113,7 @@ def test_a_refused_first_run_leaves_no_workspace(study):
     ("text", "cause"),
     [
         ("majorty: 0.7", "unknown key majorty (did you mean majority?)"),
-        ("corpora: {set: {seed: 1}}", "top level"),
+        ("corpora: {set: {corpus_pools: {}}}", "top level"),
         ("corpora: {sett: {majority: 1}}", "'sett'"),
         ("min_ref_match: 2", "min_ref_match is 2"),
         ("panel: [a", "YAML"),

@@ -83,7 +83,7 @@ def test_switch_rates(real_default, data):
 
 def test_sparse_edits_and_normalised_text_are_reported(real_paper):
     issues = real_paper.tuples(
-        "select distinct corpus, kind from data_issues where kind in ('sparse_edits', 'already_normalized')"
+        "select corpus, kind from data_issues"
     )
     assert ("librispeech-clean", "sparse_edits") in issues
     assert ("leaderboard-voxpopuli", "already_normalized") in issues

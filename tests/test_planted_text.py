@@ -134,7 +134,8 @@ def test_arms_match_whole_words_only(built, language):
     for index, (family, *_) in enumerate(ARM_CASES[language]):
         query = """select clip_id, arm_position, is_hit from convention_matches as m
             join switch_arms using (corpus, family, model)
-            where corpus = ? and family = ? and arm = ref_arm and list_contains(?, clip_id) order by 2"""
+            where corpus = ? and family = ? and arm = ref_arm and list_contains(?, clip_id)
+            order by 2"""
         ids = [f"c{3 * index + offset}" for offset in range(3)]
         found = built.tuples(query, f"arms-{language}", family, ids)
         assert found == [(ids[0], 1, True), (ids[1], 2, True)], family
@@ -142,7 +143,8 @@ def test_arms_match_whole_words_only(built, language):
 
 def test_honorifics_need_a_pool_of_corpora(built):
     query = """select corpus, model, switch_rate, limiting_arm, arm_counts, follows_reference
-        from switch_rates where family = 'hon_mister' and corpus in ('short', 'titles') order by all"""
+        from switch_rates where family = 'hon_mister' and corpus in ('short', 'titles')
+        order by all"""
     assert built.tuples(query) == [
         ("short", "echo", None, None, "abbreviated 20/20", None),
         ("short", "habit", None, None, "abbreviated 20/20", None),
@@ -161,7 +163,8 @@ def test_british_and_american_spellings_pool(built):
 
 
 def test_own_families_and_the_first_family_claims_a_clip(built):
-    query = "select arm_counts from switch_rates where corpus = 'own' and model = 'habit' and family = ?"
+    query = """select arm_counts from switch_rates
+        where corpus = 'own' and model = 'habit' and family = ?"""
     assert built.tuples(query, "care's {{ x }}") == [("apart 0/5, one 5/5",)]
     assert built.tuples(query, "mixed") == [("apart 0/10, one 5/5",)]
     assert built.tuples(query, "spacing") == [("spaced 0/5, solid 10/10",)]

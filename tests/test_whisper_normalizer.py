@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +16,16 @@ from probes_py.text.whisper import spelling_map
 LIBRARY = EnglishTextNormalizer(spelling_map())
 FAST = Normalizer("whisper").load()
 
-WORDS = ["the", "cat", "colour", "archaeology", "rock-and-roll", "well-known", "been", "gone", "done", "got", "he", "she", "won", "tenn", "halfn", "and", "and", "and", "a", "a", "a", "half", "half", "and-a-half", "point", "double", "triple", "minus", "plus", "per", "cent", "percent", "dollars", "pound", "oh", "o", "zero", "one", "ones", "two", "five", "ten", "twelve", "twenty", "ninety", "hundred", "thousand", "million", "first", "second", "twenties", "0", "1", "2", "07", "15", "1,000", "3.5", ".5", "$5", "£0.07", "€2", "¢7", "5%", "1st", "2nd", "1990s", "st", "nd", "th", "s", "x1", "1x", "um", "uh", "hmm", "mm", "mhm", "Um", "um's", "uh-huh", "Mr", "Mrs.", "Dr.", "St", "gen", "won't", "can't", "let's", "y'all", "i'ma", "ma'am", "gonna", "it's", "he'd", "they're", "I'm", "don’t", "'s", "'d", "'t", "'ll", "'", "''", "n't", "n", "dogs'", "'tis", "o'clock", "café", "naïve", "İ", "ΟΔΟΣ", "ß", "½", "²", "中", "[", "]", "<", ">", "(", ")", "[noise]", "<unk>", "(laughs)", ".", "..", "...", ",", "-", "--", "%", "$", '"', "“", "”"]
+VOCABULARY = """
+the cat colour archaeology rock-and-roll well-known been gone done got he she won tenn halfn and
+and and a a a half half and-a-half point double triple minus plus per cent percent dollars pound
+oh o zero one ones two five ten twelve twenty ninety hundred thousand million first second
+twenties 0 1 2 07 15 1,000 3.5 .5 $5 £0.07 €2 ¢7 5% 1st 2nd 1990s st nd th s x1 1x um uh hmm mm
+mhm Um um's uh-huh Mr Mrs. Dr. St gen won't can't let's y'all i'ma ma'am gonna it's he'd they're
+I'm don’t 's 'd 't 'll ' '' n't n dogs' 'tis o'clock café naïve İ ΟΔΟΣ ß ½ ² 中 [ ] < > ( )
+[noise] <unk> (laughs) . .. ... , - -- % $ " “ ”
+"""
+WORDS = VOCABULARY.split()
 MARKS = ["", "", "", "", "", "", "", ",", ".", "?", '."', "..", "'", "'s", "-"]
 SPACES = [" "] * 20 + ["", "  ", "\t", "\n", "\u00a0"]
 
@@ -27,8 +37,8 @@ def assert_same(text):
 def test_the_spelling_map_is_whispers():
     from huggingface_hub import hf_hub_download
 
-    with open(hf_hub_download("openai/whisper-tiny", "normalizer.json")) as file:  # noqa: PTH123
-        published = json.load(file)
+    path = Path(hf_hub_download("openai/whisper-tiny", "normalizer.json"))
+    published = json.loads(path.read_text("utf-8"))
     del published["mm"]
     assert spelling_map() == published
 
@@ -37,7 +47,7 @@ def test_the_spelling_map_is_whispers():
 def test_generated_text(seed):
     rng = random.Random(seed)
     for _ in range(15_000):
-        vocabulary = rng.sample(WORDS, rng.choice([4, 10, 40])) + ["the", "and", "a"]
+        vocabulary = [*rng.sample(WORDS, rng.choice([4, 10, 40])), "the", "and", "a"]
         words = [rng.choice(vocabulary) for _ in range(rng.randint(0, 12))]
         words = [word.upper() if rng.random() < 0.1 else word for word in words]
         assert_same("".join(word + rng.choice(MARKS) + rng.choice(SPACES) for word in words))

@@ -25,7 +25,8 @@ def _switch_rates(workspace: Workspace, families: list[str]) -> list[Row]:
         return rows(
             connection,
             """select rates.*, (
-                select list(struct_pack(arm, hits, n) order by arm_position) from switch_arms as arms
+                select list(struct_pack(arm, hits, n) order by arm_position)
+                from switch_arms as arms
                 where arms.family = rates.family and arms.model = rates.model
             ) as arms
             from switch_rates as rates where list_contains(?, family)

@@ -13,7 +13,7 @@ def word_edits(reference: str, hypothesis: str) -> tuple[int, int, int]:
     if reference == hypothesis:
         return 0, 0, 0
     edits = Levenshtein.editops(reference.split(), hypothesis.split())
-    tags = [tag for tag, _, _ in edits.as_list()]
+    tags = [edit[0] for edit in edits.as_list()]
     return tags.count("replace"), tags.count("delete"), tags.count("insert")
 
 

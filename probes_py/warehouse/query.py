@@ -3,8 +3,8 @@
 import csv
 import json
 import math
+import re
 import shutil
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, TextIO
 
@@ -15,6 +15,7 @@ from probes_py.warehouse.database import connect
 from probes_py.workspace import Workspace
 
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+_QUERY_START = re.compile(r"(\s|--.*\n)*(select|from|with|pivot)\b", re.IGNORECASE)
 _TABLE_ROWS = 200
 
 
@@ -32,17 +33,13 @@ def write_result(workspace: Workspace, query: str, output_format: str, out: Text
 
 def _require_one_reading_statement(connection: duckdb.DuckDBPyConnection, query: str) -> None:
     statements = connection.extract_statements(query)
-    # PIVOT expands into statements of its own, which have no text.
-    written = [statement for statement in statements if statement.query.strip()]
-    if not statements or len(written) > 1:
+    if len(statements) != 1:
         raise InputError("Give exactly one SQL statement.")
-    if any(statement.type not in _READING for statement in [*written, statements[-1]]):
+    [statement] = statements
+    # A statement with PIVOT in it is a MULTI, whatever it does.
+    is_pivot = statement.type == duckdb.StatementType.MULTI and _QUERY_START.match(query)
+    if statement.type not in _READING and not is_pivot:
         raise InputError("`sql` is read-only: give a query that only reads, such as SELECT.")
-
-
-def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    while batch := result.fetchmany(10_000):
-        yield from batch
 
 
 def _write_table(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
@@ -54,7 +51,7 @@ def _write_table(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
 def _write_csv(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(result.columns)
-    writer.writerows(_rows(result))
+    writer.writerows(result.iter_rows())
 
 
 def _write_json(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
@@ -62,7 +59,7 @@ def _write_json(result: duckdb.DuckDBPyRelation, out: TextIO) -> None:
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"JSON cannot hold two columns named {repeated[0]!r}. Rename one with AS.")
     out.write("[")
-    for index, row in enumerate(_rows(result)):
+    for index, row in enumerate(result.iter_rows()):
         record = {name: _json_value(value) for name, value in zip(names, row, strict=True)}
         out.write(
             ("," if index else "") + "\n" + json.dumps(record, ensure_ascii=False, default=str)

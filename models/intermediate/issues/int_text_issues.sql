@@ -45,7 +45,8 @@ suspects as materialized (
     select texts.*
     from texts
     inner join settings using (corpus)
-    where settings.normalizer like 'whisper%' and regexp_matches(texts.text, '[’‘ʼ]|(?i:archaeology)')
+    where
+        settings.normalizer like 'whisper%' and regexp_matches(texts.text, '[’‘ʼ]|(?i:archaeology)')
         and not regexp_matches(settings.normalizer, '^whisper-(basic|repaired)')
 ),
 
@@ -58,7 +59,9 @@ quirks as (
         min(clips.clip_id) as example
     from suspects
     inner join clips using (clip_key)
-    where asr_normalize('repair of ' || clips.normalizer_version, suspects.text) != suspects.normalized
+    where
+        asr_normalize('repair of ' || clips.normalizer_version, suspects.text)
+        != suspects.normalized
     group by suspects.corpus, suspects.model
 ),
 

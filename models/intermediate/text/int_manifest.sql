@@ -22,12 +22,13 @@ landed as (
     group by corpus, clip_id
 )
 
-select listed.* replace (
-    coalesce(listed.speaker, landed.speaker) as speaker,
-    coalesce(listed.split, landed.split) as split,
-    coalesce(listed.recording_condition, landed.recording_condition) as recording_condition,
-    coalesce(listed.duration_s, landed.duration_s) as duration_s
-)
+select
+    listed.* replace (
+        coalesce(listed.speaker, landed.speaker) as speaker,
+        coalesce(listed.split, landed.split) as split,
+        coalesce(listed.recording_condition, landed.recording_condition) as recording_condition,
+        coalesce(listed.duration_s, landed.duration_s) as duration_s
+    )
 from listed
 left join landed using (corpus, clip_id)
 union all by name

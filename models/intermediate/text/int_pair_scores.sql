@@ -10,7 +10,8 @@ with new_pairs as (
         reference_normalized,
         hypothesis_normalized
     from {{ ref('int_attempt_pairs') }}
-    where pair_key is not null and {{ asr_audit.is_new('pair_key') }}
+    where
+        pair_key is not null and {{ asr_audit.is_new('pair_key') }}
 ),
 
 spaced_pairs as (

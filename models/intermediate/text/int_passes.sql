@@ -28,7 +28,7 @@ select
     row_number() over (
         partition by corpus, model, passes.condition
         order by
-            choices.is_chosen nulls last,
+            choices.is_chosen asc nulls last,
             passes.landed_at_ns desc,
             run_id desc,
             passes.repeat_index asc
