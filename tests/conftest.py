@@ -64,6 +64,7 @@ def real_default(shared, data):
         study.ok("ingest", leaderboard, "--corpus", "leaderboard-voxpopuli")
         libri = data / "librispeech-clean"
         study.ok("ingest", libri / "predictions", "--references", libri / "references.tsv")
+        study.ok("ingest", data / "streaming-latency/timings.csv")
         study.configure(corpora={name: {"panel": panel} for name, panel in PANELS.items()})
         study.build()
 
@@ -72,10 +73,11 @@ def real_default(shared, data):
 
 @pytest.fixture(scope="session")
 def real_paper(shared, real_default):
-    """The same workspace, built again at the paper's settings."""
+    """The same workspace, built again at the paper's settings, resampling clips."""
 
     def make(study):
         copy_study(real_default, study)
+        study.configure(corpora={"librispeech-clean": {"resampling_unit": "clip"}})
         study.run_and_keep_output("--majority", "0.75", "--include-middle")
 
     return shared("real-paper", make)

@@ -82,9 +82,7 @@ def test_switch_rates(real_default, data):
 
 
 def test_sparse_edits_and_normalised_text_are_reported(real_paper):
-    issues = real_paper.tuples(
-        "select corpus, kind from data_issues"
-    )
+    issues = real_paper.tuples("select corpus, kind from data_issues")
     assert ("librispeech-clean", "sparse_edits") in issues
     assert ("leaderboard-voxpopuli", "already_normalized") in issues
     assert ("leaderboard-voxpopuli", "sparse_edits") not in issues

@@ -14,3 +14,7 @@ sources:
         description: One row per corpus, clip, model, condition, run and repeat.
       - name: corrections
         description: One row per clip that has a corrected reference.
+      - name: timings
+        description: One row per timed attempt that came without a transcript.
+      - name: events
+        description: One row per event of a streaming attempt.

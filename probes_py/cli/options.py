@@ -76,6 +76,14 @@ ingest_options = together(
     reading_options,
     corrections_option,
     click.option("--speaker-from-id", metavar="REGEX", help="Its first group is the speaker."),
+    click.option("--training-speakers", type=PATH, help="A list of speakers, one per line."),
+    click.option(
+        "--kind",
+        type=click.Choice(["predictions", "timings", "events"]),
+        help="What the files hold.  [default: from their columns]",
+    ),
+    click.option("--run-record", type=PATH, help="A JSON or YAML file that says what was run."),
+    click.option("--host", callback=as_name, help="The machine on which times were measured."),
     click.option("--run-id", callback=as_name, help="Keep this run beside the model's others."),
     click.option(
         "--condition", callback=as_name, help="The altered audio that these predictions are of."

@@ -1,6 +1,7 @@
 """Commands that read the built tables."""
 
 import sys
+from pathlib import Path
 
 import click
 
@@ -34,4 +35,17 @@ def sql(query: str, output_format: str, workspace: Workspace) -> None:
     write_result(workspace, query, output_format, sys.stdout)
 
 
-COMMANDS = (sql,)
+@click.command()
+@click.option("--out", required=True, type=options.PATH, help="Where to write.")
+@click.option("--public", is_flag=True, help="A bundle of counts, without text, ids or paths.")
+@options.workspace_option
+def export(out: Path, public: bool, workspace: Workspace) -> None:
+    """Write results out for other people and tools."""
+    from probes_py.bundle.write import write_bundle
+
+    warn_if_stale(workspace)
+    write_bundle(workspace, out)
+    say([f"Wrote {out}"])
+
+
+COMMANDS = (sql, export)

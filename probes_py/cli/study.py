@@ -52,7 +52,7 @@ def ingest(paths: tuple[Path, ...], workspace: Workspace, **flags: Any) -> None:
     """Land prediction files, or folders of them, without building."""
     from probes_py.operations import land
 
-    if not (paths or flags["references"] or flags["corrections"]):
+    if not (paths or flags["references"] or flags["corrections"] or flags["training_speakers"]):
         raise InputError("There is nothing to land. Give a PATH, --references or --corrections.")
     _, notes = land(workspace, paths, options.take_ingest_options(flags))
     say(notes)
@@ -66,4 +66,24 @@ def build(dbt_arguments: tuple[str, ...], workspace: Workspace) -> None:
     build_with_progress(workspace, dbt_arguments)
 
 
-COMMANDS = (run, init, ingest, build)
+@click.command()
+@options.workspace_option
+def lock(workspace: Workspace) -> None:
+    """Lock the plan in study.yml. It then changes only by a dated amendment."""
+    from probes_py.operations import record_plan
+
+    say([f"Locked the plan, with digest {record_plan(workspace, None).plan_digest}."])
+
+
+@click.command()
+@click.argument("reason", callback=options.as_name)
+@options.workspace_option
+def amend(reason: str, workspace: Workspace) -> None:
+    """Record your edits to a locked study.yml, with the reason for them."""
+    from probes_py.operations import record_plan
+
+    entry = record_plan(workspace, reason)
+    say([f"Amendment {entry.amendment}: {entry.changes}. Run `asr-audit build`."])
+
+
+COMMANDS = (run, init, ingest, build, lock, amend)

@@ -10,6 +10,7 @@ from pathlib import Path
 from probes_py.errors import InputError
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.readers import READERS
+from probes_py.ingest.run_record import RUN_RECORD_SUFFIX
 
 _LEADERBOARD_NAME = re.compile(r"MODEL_(?P<model>.+?)_DATASET_(?P<corpus>.+)")
 
@@ -22,7 +23,7 @@ class Source:
 
 
 def find_sources(paths: Sequence[Path], options: IngestOptions) -> list[Source]:
-    given_otherwise = {path.resolve() for path in (options.references, options.corrections) if path}
+    given_otherwise = {path.resolve() for path in vars(options).values() if isinstance(path, Path)}
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
@@ -46,6 +47,7 @@ def _in_folder(folder: Path, pattern: str | None, skipped: set[Path]) -> list[Pa
         if path.is_file()
         and (fnmatch(path.name, pattern) if pattern else path.suffix.lower() in READERS)
         and path.resolve() not in skipped
+        and not path.name.endswith(RUN_RECORD_SUFFIX)
     ]
     if not files:
         wanted = f"matches {pattern!r}" if pattern else f"ends in {', '.join(READERS)}"

@@ -36,9 +36,10 @@ class CorpusCheck:
         return str(self._origins.get(key, landed))
 
     def _add_references(self, file: LandedFile) -> None:
-        rows = pl.scan_parquet(file.path, glob=False).filter(pl.col("reference").is_not_null())
+        rows = pl.scan_parquet(file.path, glob=False)
         if file.key.kind == "predictions":
-            rows = rows.filter(~pl.col("is_unmatched").fill_null(False))
+            is_matched = ~pl.col("is_unmatched").fill_null(False)
+            rows = rows.filter(pl.col("reference").is_not_null() & is_matched)
         here = rows.select("clip_id", "reference").collect()
         origin = self._describe(file.key)
         if file.key.kind == "manifest" or not self._has_manifest:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import polars as pl
 
+from probes_py.bundle.read import is_bundle, read_bundle
 from probes_py.errors import InputError
 from probes_py.ingest.columns import known_names
 from probes_py.ingest.discovery import find_sources, folder_corpus
 from probes_py.ingest.joins import CorpusCheck
 from probes_py.ingest.options import IngestOptions
-from probes_py.ingest.predictions import prediction_runs
+from probes_py.ingest.predictions import landed_runs
 from probes_py.ingest.readers import read_sheet
 from probes_py.ingest.references import correction_rows, manifest_rows
 from probes_py.ingest.sheet import Sheet
@@ -34,8 +35,12 @@ class Ingest:
     def stage(self, paths: Sequence[Path]) -> None:
         """Read and check everything. Nothing lands until the transaction commits."""
         options = self.options
-        for source in find_sources(paths, options):
-            for key, rows in prediction_runs(self._read(source.path), source, options):
+        bundles = [path for path in paths if is_bundle(path)]
+        for path in bundles:
+            for key, rows in read_bundle(path, options.corpus, self.transaction):
+                self._stage(key, rows, path)
+        for source in find_sources([path for path in paths if path not in bundles], options):
+            for key, rows in landed_runs(self._read(source.path), source, options):
                 self._stage(key, rows, source.path)
         if options.references:
             self._stage_manifest(options.references)

@@ -19,5 +19,9 @@ class IngestOptions:
     # Our name for a column, to the file's name for it. An empty name ignores the column.
     columns: Mapping[str, str] = field(default_factory=dict)
     speaker_from_id: str | None = None
+    kind: str | None = None
+    run_record: Path | None = None
+    host: str | None = None
+    training_speakers: Path | None = None
     run_id: str | None = None
     condition: str = ORIGINAL

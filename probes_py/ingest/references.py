@@ -1,12 +1,13 @@
 """A references file as a corpus's manifest, and a file of corrected references."""
 
+import unicodedata
 from pathlib import Path
 
 import polars as pl
 
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.rows import refuse_first, refuse_repeated_ids, require_column, typed_rows
-from probes_py.ingest.sheet import Sheet
+from probes_py.ingest.sheet import Sheet, read_text
 from probes_py.workspace.schemas import SCHEMAS
 
 
@@ -39,3 +40,9 @@ def correction_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
     problem = "the clip {clip_id!r} has no corrected text."
     refuse_first(sheet, rows, pl.col("corrected_reference").is_null(), problem)
     return rows
+
+
+def read_speaker_list(path: Path) -> list[str]:
+    """One speaker per line."""
+    lines = unicodedata.normalize("NFC", read_text(path)).splitlines()
+    return sorted({line.strip() for line in lines} - {""})

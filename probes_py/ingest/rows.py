@@ -9,11 +9,11 @@ from probes_py.errors import InputError
 from probes_py.ingest.columns import match_columns, missing_column
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.sheet import LINE, Sheet
-from probes_py.workspace.schemas import STATUSES
+from probes_py.workspace.schemas import EVENTS, STATUSES
 
 # About nine hours of speech.
 MAX_TRANSCRIPT_CHARS = 500_000
-TRANSCRIPTS = ("reference", "hypothesis", "corrected_reference")
+TRANSCRIPTS = ("reference", "hypothesis", "corrected_reference", "text")
 ROW_ID_PREFIX = "row "
 _COUNTS = ("repeat_index", "sample_rate")
 _NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
@@ -84,14 +84,16 @@ def _typed(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
     if ours.endswith("_s") or ours in _COUNTS:
         return _numbers(sheet, rows, ours)
     values = _composed(values).str.strip_chars().replace("", None)
-    if ours == "status":
+    if ours == "audio_sha256":
+        return values.str.to_lowercase()
+    if choices := {"status": STATUSES, "event": EVENTS}.get(ours):
         values = values.str.to_lowercase()
         refuse_first(
             sheet,
             rows.with_columns(value=values),
-            ~value.is_in(STATUSES),
-            f"the status {{value!r}} is not one of {', '.join(STATUSES)}. "
-            "To ignore the column, give --column status=",
+            ~value.is_in(choices),
+            f"the {ours} {{value!r}} is not one of {', '.join(choices)}. "
+            f"To ignore the column, give --column {ours}=",
         )
     return values
 
@@ -128,6 +130,8 @@ def _numbers(sheet: Sheet, rows: pl.DataFrame, ours: str) -> pl.Series:
 
 def _with_ids(sheet: Sheet, rows: pl.DataFrame, options: IngestOptions) -> pl.DataFrame:
     if "clip_id" not in rows.columns:
+        if "event" in rows.columns:
+            raise missing_column(sheet, "clip_id")
         groups = [name for name in ("model", "run_id", "repeat_index") if name in rows.columns]
         number = pl.int_range(1, pl.len() + 1)
         number = number.over(groups) if groups else number

@@ -2,6 +2,7 @@
 
 import duckdb
 
+from probes_py.summary.accuracy import overlap_notes, plan_notes, print_latency, wer_cell
 from probes_py.summary.conventions import SWITCH_MEANING, switch_cell
 from probes_py.summary.reference_errors import (
     ACCEPT_REF_MEANING,
@@ -9,14 +10,15 @@ from probes_py.summary.reference_errors import (
     accept_ref_cell,
     marked_name,
 )
-from probes_py.summary.text import NOTHING, percent, print_notes, print_table, printable
+from probes_py.summary.text import NOTHING, print_notes, print_table, printable
 from probes_py.summary.warnings import print_warnings
 from probes_py.warehouse.database import Row, connect, rows
 from probes_py.workspace import Workspace
 
 _WER_MEANING = (
     "WER: word errors over reference words, after normalising. rank compares the models that "
-    "completed nearly every clip, on the clips that all of them completed."
+    "completed nearly every clip, on the clips that all of them completed. To tell two "
+    "models apart, use `asr-audit compare A B`: their intervals can overlap and still differ."
 )
 
 
@@ -29,6 +31,7 @@ def print_summary(workspace: Workspace, corpora: list[str]) -> None:
         print_notes(
             [
                 *notes,
+                *plan_notes(connection),
                 "Brackets hold 95% intervals, and 12/40 is the count behind a rate.",
                 f"The tables are in {workspace.database_path}; query them with `asr-audit sql`.",
             ]
@@ -44,7 +47,10 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
         where corpus = ? order by rank nulls last, wer, model""",
         [name],
     )
-    edits = models[0]["n_edits"] if models else None
+    if not models:
+        print(f"\n{printable(name)}: no predictions")
+        return print_latency(connection, name)
+    edits = models[0]["n_edits"]
     facts = [f"{corpus['n_clips']:,} clips", f"{corpus['normalizer']} normaliser"]
     facts += [] if edits is None else [f"{edits:,} reference edits"]
     print(f"\n{printable(name)}: {', '.join(facts)}\n")
@@ -54,7 +60,7 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
         "model": [marked_name(row) for row in models],
         "clips": [f"{row['n_scored']}/{row['n_expected']}" for row in models],
         "words": [row["ref_words"] for row in models],
-        "WER": [percent(row["wer"], 2) for row in models],
+        "WER": [wer_cell(row) for row in models],
     }
     notes = [_WER_MEANING]
     if edits is not None:
@@ -68,7 +74,7 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
         columns[title] = [switch_cell(by_model.get(row["model"])) for row in models]
         notes.append(SWITCH_MEANING + " switch_rates has the other families.")
     print_table(list(columns), zip(*columns.values(), strict=True))
-    return notes
+    return notes + print_latency(connection, name) + overlap_notes(name, models)
 
 
 def _best_supported_family(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[Row]:

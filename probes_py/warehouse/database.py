@@ -43,6 +43,6 @@ def rows(
 
 def is_stale(workspace: Workspace) -> bool:
     """Whether settings or landed data changed after the tables were last written."""
-    inputs = [workspace.study_path, *workspace.landing_dir.glob("*")]
+    inputs = [workspace.study_path, workspace.lock_path, *workspace.landing_dir.glob("*")]
     built_at = workspace.database_path.stat().st_mtime_ns
     return any(path.exists() and path.stat().st_mtime_ns > built_at for path in inputs)

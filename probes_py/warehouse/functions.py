@@ -17,7 +17,7 @@ _EDITS = ("substitutions", "deletions", "insertions")
 def register_functions(
     connection: duckdb.DuckDBPyConnection, normalizers: Iterable[Normalizer]
 ) -> None:
-    by_version: dict[str, Normalize] = {}
+    by_version = {"none": Normalizer("none").load(), "unicode": Normalizer("unicode").load()}
     for normalizer in normalizers:
         by_version[normalizer.version] = normalizer.load()
         if normalizer.name == "whisper":
@@ -31,6 +31,9 @@ def register_functions(
     functions: list[tuple[str, Callable[..., pa.Array], list[Any], Any]] = [
         ("asr_normalize", normalize, ["varchar", "varchar"], "varchar"),
         ("asr_char_distance", _char_distance, ["varchar", "varchar"], "int"),
+        ("asr_word_distance", _word_distance, ["varchar", "varchar"], "int"),
+        ("asr_tally", _tally, ["int[]"], "double[]"),
+        ("asr_t_test", _t_test, ["double", "bigint"], "double"),
         (
             "asr_word_edits",
             _word_edits,
@@ -65,3 +68,24 @@ def _word_edits(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
     counts = list(map(distances.word_edits, _strings(references), _strings(hypotheses)))
     columns = np.array(counts, dtype=np.int32).reshape(-1, len(_EDITS)).T
     return pa.StructArray.from_arrays(list(columns), names=_EDITS)
+
+
+def _word_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
+    words = [list(map(str.split, _strings(texts))) for texts in (references, hypotheses)]
+    return pa.array(distances.distances(*words))
+
+
+def _tally(lists: pa.Array) -> pa.Array:
+    """For each list of n numbers below n, how often each of 0 to n - 1 is in it."""
+    lists = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
+    lengths = lists.value_lengths().to_numpy()
+    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    places = lists.flatten().to_numpy() + np.repeat(offsets[:-1], lengths)
+    return pa.ListArray.from_arrays(offsets, np.bincount(places, minlength=offsets[-1]) * 1.0)
+
+
+def _t_test(statistics: pa.Array, degrees_of_freedom: pa.Array) -> pa.Array:
+    """Both tails of Student's t distribution, which DuckDB lacks."""
+    from scipy.special import stdtr
+
+    return pa.array(2 * stdtr(np.asarray(degrees_of_freedom), -np.asarray(statistics)))

@@ -4,6 +4,7 @@ from probes_py.errors import InputError
 from probes_py.workspace import Workspace
 from probes_py.workspace.consistency import check_study
 from probes_py.workspace.landing import LandedFile, landed_files
+from probes_py.workspace.plan import require_unchanged
 from probes_py.workspace.study import Study
 from probes_py.workspace.study_file import StudyFile
 
@@ -17,4 +18,5 @@ def read_inputs(workspace: Workspace) -> tuple[Study, list[LandedFile]]:
             "`asr-audit ingest PATH`, or try the example with `asr-audit run`."
         )
     check_study(study, files)
+    require_unchanged(workspace, study)
     return study, files

@@ -16,6 +16,7 @@ from probes_py.warehouse.settings import settings_table
 from probes_py.workspace import WORKSPACE_VARIABLE, Workspace
 from probes_py.workspace.example import EXAMPLE, EXAMPLE_NOTICE
 from probes_py.workspace.landing import create_views, landed_files
+from probes_py.workspace.plan import read_history
 
 # BI drivers still embed DuckDB 1.x, which cannot open a default 2.0 file.
 STORAGE_VERSION = "v1.4.0"
@@ -29,6 +30,7 @@ class Plugin(BasePlugin):
                 AdapterLogger("asr-audit").info(EXAMPLE_NOTICE)
                 source = EXAMPLE
             self._study, self._files = read_inputs(source)
+            self._history = read_history(source)
         except AuditError as error:
             raise DbtRuntimeError(str(error)) from None
         workspace.root.mkdir(parents=True, exist_ok=True)
@@ -48,4 +50,6 @@ class Plugin(BasePlugin):
         with conn.cursor() as cursor:
             cursor.execute("use asr_audit_landing")
             create_views(cursor, self._files)
-            cursor.from_arrow(settings_table(self._study, corpora)).create("settings")
+            cursor.from_arrow(settings_table(self._study, corpora, self._history)).create(
+                "settings"
+            )

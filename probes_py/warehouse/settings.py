@@ -4,6 +4,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from probes_py.ingest.sheet import header_key
+from probes_py.workspace.plan import PlanEntry
 from probes_py.workspace.schemas import COUNT, REAL, TEXT
 from probes_py.workspace.study import Study
 
@@ -35,12 +37,26 @@ _SCHEMA = pa.schema(
         "resampling_unit": TEXT,
         "seed": COUNT,
         "replicates": COUNT,
+        "slices": NAMES,
+        "training_speakers": NAMES,
+        "comparisons": pa.list_(NAMES),
+        "gate": pa.struct(
+            {
+                **dict.fromkeys(["baseline", "candidate", "latency_measure", "host"], TEXT),
+                **dict.fromkeys(["max_delta_wer", "max_delta_raw_wer", "max_symbol_loss"], REAL),
+                **dict.fromkeys(["min_coverage", "max_failure_rate", "max_delta_p95_s"], REAL),
+            }
+        ),
+        "plan_history": _records(
+            amendment=COUNT, date=TEXT, reason=TEXT, changes=TEXT, plan_digest=TEXT
+        ),
     }
 )
 
 
-def settings_table(study: Study, corpora: list[str]) -> pa.Table:
-    rows = [_row(corpus, study.for_corpus(corpus)) for corpus in corpora]
+def settings_table(study: Study, corpora: list[str], history: list[PlanEntry]) -> pa.Table:
+    plan = {"plan_history": [entry.model_dump() for entry in history]}
+    rows = [_row(corpus, study.for_corpus(corpus)) | plan for corpus in corpora]
     return pa.Table.from_pylist(rows, schema=_SCHEMA)
 
 
@@ -60,5 +76,6 @@ def _row(corpus: str, settings: Study) -> dict[str, Any]:
             for position, family in enumerate(families, 1)
         ],
         "corpus_pools": [pool for pool, names in settings.corpus_pools.items() if corpus in names],
+        "slices": [header_key(name) for name in settings.slices],
         "chosen_runs": list(settings.runs.items()),
     }

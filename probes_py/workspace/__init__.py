@@ -23,6 +23,10 @@ class Workspace:
         return self.root / "study.yml"
 
     @property
+    def lock_path(self) -> Path:
+        return self.root / "study.lock.json"
+
+    @property
     def landing_dir(self) -> Path:
         return self.root / "landing"
 

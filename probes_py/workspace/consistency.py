@@ -1,8 +1,10 @@
 """Checks that the names in study.yml refer to things that have landed."""
 
+from itertools import chain
+
 from probes_py.errors import InputError, require_known
 from probes_py.workspace.conventions import BUILT_IN_ARMS, BUILT_IN_POOLS, built_in_families
-from probes_py.workspace.landing import LandedFile
+from probes_py.workspace.landing import Key, LandedFile
 from probes_py.workspace.schemas import ORIGINAL
 from probes_py.workspace.study import Study
 
@@ -21,14 +23,24 @@ def check_study(study: Study, files: list[LandedFile]) -> None:
         own = study.corpora[corpus].model_fields_set if corpus in study.corpora else set()
         here = [run for run in runs if run.corpus == corpus]
         # A general setting may name a model that only some corpora have.
-        for key, what in [("panel", "panel member"), ("runs", "model under `runs`")]:
-            models = {str(run.model) for run in (here if key in own else runs)}
-            require_known(getattr(settings, key), models, f"{what} for corpus {corpus!r}")
+        for key, what, names in [
+            ("panel", "panel member", settings.panel),
+            ("runs", "model under `runs`", settings.runs),
+            ("comparisons", "model under `comparisons`", chain(*settings.comparisons)),
+            ("gate", "model of the gate", [settings.gate.baseline, settings.gate.candidate]),
+        ]:
+            known = [run for run in (here if key in own else runs) if _serves(run, key)]
+            models = {str(run.model) for run in known}
+            require_known(filter(None, names), models, f"{what} for corpus {corpus!r}")
         for model, run_id in settings.runs.items():
             if run_ids := {str(run.run_id) for run in here if run.model == model}:
                 require_known([run_id], run_ids, f"run of {model!r} in corpus {corpus!r}")
         _check_panel_size(settings, corpus)
         _check_conventions(settings)
+
+
+def _serves(run: Key, setting: str) -> bool:
+    return run.kind == "predictions" or setting in ("runs", "gate")
 
 
 def _check_panel_size(settings: Study, corpus: str) -> None:

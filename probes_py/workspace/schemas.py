@@ -17,6 +17,19 @@ MEASURES = (
     "warm_decode",
 )
 
+EVENTS = ("start", "partial", "commit", "release", "final", "delivered")
+# What a public bundle holds in place of text. The macro count_columns lists the same.
+CLIP_COUNTS = (
+    *("ref_words", "hyp_words", "substitutions", "deletions", "insertions", "silence_insertions"),
+    *("ref_chars", "char_errors", "raw_ref_words", "raw_word_errors", "raw_ref_chars"),
+    *("raw_char_errors", "empty_outputs"),
+    *(
+        f"{side}_{symbol}"
+        for symbol in ("numbers", "identifiers", "punctuation", "zwnj", "han")
+        for side in ("ref", "kept")
+    ),
+)
+
 TEXT, COUNT, REAL = pa.string(), pa.int64(), pa.float64()
 
 _FILE = {"corpus": TEXT, "landed_at_ns": COUNT}
@@ -32,13 +45,8 @@ _CLIP = {
     # The file's other columns, as one JSON object.
     "attributes": TEXT,
 }
-_OUTCOME = {
-    "status": TEXT,
-    "status_detail": TEXT,
-    "host": TEXT,
-    **{f"{measure}_s": REAL for measure in MEASURES},
-    "run_record": TEXT,
-}
+_OUTCOME = {"status": TEXT, "status_detail": TEXT, "host": TEXT, "run_record": TEXT}
+_TIMES = {f"{measure}_s": REAL for measure in MEASURES}
 
 SCHEMAS: dict[str, pa.Schema] = {
     kind: pa.schema(columns)
@@ -54,6 +62,10 @@ SCHEMAS: dict[str, pa.Schema] = {
             "revision": TEXT,
             "licence": TEXT,
             "excluded_reason": TEXT,
+            # From a public bundle only.
+            "speaker_index": COUNT,
+            "clip_index": COUNT,
+            "published_digest": TEXT,
         },
         # One file holds all that a run brought, so that one rename lands or replaces the run.
         "predictions": {
@@ -63,6 +75,18 @@ SCHEMAS: dict[str, pa.Schema] = {
             "is_unmatched": pa.bool_(),
             **_CLIP,
             **_OUTCOME,
+            **_TIMES,
+            "counts": pa.struct(dict.fromkeys(CLIP_COUNTS, pa.int32())),
+        },
+        "timings": {**_ATTEMPT, **_OUTCOME, **_TIMES},
+        "events": {
+            **_ATTEMPT,
+            **_OUTCOME,
+            "event_index": COUNT,
+            "time_s": REAL,
+            "event": TEXT,
+            "text": TEXT,
+            "duration_s": REAL,
         },
         "corrections": {**_FILE, "clip_id": TEXT, "corrected_reference": TEXT},
     }.items()

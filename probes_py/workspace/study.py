@@ -7,6 +7,7 @@ import duckdb
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from probes_py.text.normalizers import Normalizer, NormalizerName
+from probes_py.workspace.schemas import MEASURES
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -27,6 +28,12 @@ def primary_language(code: str) -> str:
     return "en" if primary == "eng" else primary
 
 
+def _measure(name: str) -> str:
+    if name not in MEASURES:
+        raise ValueError(f"{name!r} is not one of {', '.join(MEASURES)}")
+    return name
+
+
 def _regular_expression(pattern: str) -> str:
     try:
         matches_nothing = duckdb.execute("select regexp_full_match('', ?)", [pattern]).fetchall()
@@ -40,6 +47,7 @@ def _regular_expression(pattern: str) -> str:
 
 Names = Annotated[list[str], AfterValidator(_distinct)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Margin = Annotated[float, Field(gt=-1, lt=1)]
 Positive = Annotated[int, Field(ge=1, le=1_000_000)]
 Arms = Annotated[
     dict[str, Annotated[str, AfterValidator(_regular_expression)]], Field(min_length=2)
@@ -59,6 +67,35 @@ class Section(BaseModel):
             for key, value in values.items()
             if value is not None or key not in cls.model_fields
         }
+
+
+class Gate(Section):
+    """A release gate. No margin has a default, and only those given are checked."""
+
+    baseline: str | None = None
+    candidate: str | None = None
+    max_delta_wer: Margin | None = None
+    max_delta_raw_wer: Margin | None = None
+    max_symbol_loss: Margin | None = None
+    min_coverage: Fraction | None = None
+    max_failure_rate: Fraction | None = None
+    max_delta_p95_s: float | None = None
+    latency_measure: Annotated[str, AfterValidator(_measure)] | None = None
+    host: str | None = None
+
+    @property
+    def has_margins(self) -> bool:
+        return any(name.startswith(("min_", "max_")) for name in self.model_fields_set)
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> "Gate":
+        if self.max_delta_p95_s is not None and self.latency_measure is None:
+            raise ValueError("max_delta_p95_s needs a latency_measure")
+        if (self.baseline is None) != (self.candidate is None):
+            raise ValueError("give both a baseline and a candidate")
+        if self.baseline is not None and self.baseline == self.candidate:
+            raise ValueError("the baseline and the candidate are the same model")
+        return self
 
 
 class CorpusSettings(Section):
@@ -82,6 +119,12 @@ class CorpusSettings(Section):
     runs: dict[str, str] = {}
     min_coverage: Fraction = 0.98
     resampling_unit: Literal["speaker", "clip"] = "speaker"
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    replicates: Annotated[int, Field(ge=200, le=200_000)] = 10_000
+    slices: Names = []
+    training_speakers: Annotated[list[str], AfterValidator(lambda ids: sorted(set(ids)))] = []
+    comparisons: list[Annotated[Names, Field(min_length=2, max_length=2)]] = []
+    gate: Gate = Gate()
 
     @property
     def text_normalizer(self) -> Normalizer:
@@ -90,8 +133,6 @@ class CorpusSettings(Section):
 
 
 class Study(CorpusSettings):
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    replicates: Annotated[int, Field(ge=200, le=200_000)] = 10_000
     corpus_pools: dict[str, Annotated[Names, Field(min_length=2)]] = {}
     corpora: dict[str, CorpusSettings] = {}
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
 from probes_py.errors import InputError
@@ -36,6 +36,7 @@ class StudyFile:
         """Set values for one corpus, or with None for the whole study."""
         for key, value in values.items():
             old = getattr(self.study.for_corpus(corpus) if corpus else self.study, key)
+            old = old.model_dump(exclude_unset=True) if isinstance(old, BaseModel) else old
             if value == old:
                 continue
             section = self._document
@@ -65,7 +66,8 @@ class StudyFile:
 
 
 def _show(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=dict)
+    shown = json.dumps(value, ensure_ascii=False, default=dict)
+    return shown if len(shown) <= 200 else f"{shown[:200]} ..."
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

@@ -27,6 +27,22 @@
 # runs: {model-a: nightly}  # which run to score; otherwise the one landed last
 # min_coverage: 0.98        # models that completed fewer clips get no rank
 # resampling_unit: speaker  # or clip
+# slices: [sex, accent]     # columns of the references file, to give the figures by
+# training_speakers: ["103", "1034"]   # splits results by seen and unseen speaker
+# comparisons:              # planned pairs; the others are exploratory
+#   - [model-a, model-b]
+
+# --- `asr-audit gate`. No margin has a default. Rates are fractions: 0.005 is half a point.
+# gate:
+#   baseline: model-a
+#   candidate: model-b
+#   max_delta_wer: 0.005
+#   max_delta_raw_wer: 0.005
+#   max_symbol_loss: 0.01
+#   min_coverage: 0.99
+#   max_failure_rate: 0.01
+#   max_delta_p95_s: 0.1
+#   latency_measure: release_to_final
 
 # --- Any setting above, except corpus_pools, can differ by corpus
 # corpora:

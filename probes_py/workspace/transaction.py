@@ -12,6 +12,7 @@ import pyarrow as pa
 from probes_py.errors import InputError
 from probes_py.workspace import Workspace
 from probes_py.workspace.landing import Key, LandedFile, landed_files, write_file
+from probes_py.workspace.plan import refuse_if_locked
 from probes_py.workspace.study_file import StudyFile
 
 
@@ -39,6 +40,8 @@ class Transaction:
         self._removed.add(key)
 
     def commit(self) -> None:
+        if self.study_file.changes:
+            refuse_if_locked(self.workspace, self.study_file.changes)
         # Everything that needs disk space comes before the first rename.
         study = self._staging_dir / "study.yml"
         study.write_text(self.study_file.text(), encoding="utf-8")

@@ -4,6 +4,10 @@ with scores as (
     select * from {{ ref('int_primary_scores') }}
 ),
 
+runs as (
+    select * from {{ ref('int_runs') }}
+),
+
 settings as (
     select * from {{ ref('stg_settings') }}
 ),
@@ -11,12 +15,14 @@ settings as (
 models as (
     select
         corpus,
-        scores.model,
+        model,
         count(*) filter (scores.status = 'ok') / count(*) >= settings.min_coverage
-        and bool_or(scores.status = 'ok') as is_ranked
+        and bool_or(scores.status = 'ok')
+        and not runs.has_other_normalizer as is_ranked
     from scores
+    inner join runs using (corpus, model, condition, run_id)
     inner join settings using (corpus)
-    group by corpus, scores.model, settings.min_coverage
+    group by corpus, model, settings.min_coverage, runs.has_other_normalizer
 ),
 
 common_clips as (

@@ -5,3 +5,5 @@ models:
     description: One row per corpus, model and way in which the text may mislead.
   - name: int_panel_issues
     description: One row per corpus and problem with its panel.
+  - name: int_protocol_issues
+    description: One row per corpus, model and way in which the study's design limits its results.

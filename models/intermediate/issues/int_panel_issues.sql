@@ -20,6 +20,7 @@ no_panel as (
         count(*) as n
     from models
     anti join density using (corpus)
+    semi join {{ ref('int_reference_tokens') }} using (corpus)
     group by corpus
 ),
 

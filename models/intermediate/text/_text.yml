@@ -23,3 +23,7 @@ models:
     description: One row per corpus, clip and model, with the counts on the original audio.
   - name: int_primary_texts
     description: One row per corpus, clip and model, with the texts on the original audio.
+  - name: int_raw_scores
+    description: One row per distinct pair of raw texts, with its counts. Kept between builds.
+  - name: int_runs
+    description: One row per corpus, model, condition and run.

@@ -14,5 +14,5 @@ select
     hyps.normalized as hypothesis_normalized,
     {{ asr_audit.pair_key('refs.normalized_key', 'hyps.normalized_key') }} as pair_key
 from attempts
-inner join texts as refs on attempts.reference_key = refs.text_key
+left join texts as refs on attempts.reference_key = refs.text_key
 left join texts as hyps on attempts.hypothesis_key = hyps.text_key

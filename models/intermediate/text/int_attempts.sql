@@ -34,6 +34,7 @@ attempts as (
         predictions.hypothesis,
         predictions.audio_sha256,
         predictions.batch_share_s,
+        predictions.counts,
         clips.normalizer_version,
         clips.reference_key
     from passes
@@ -59,5 +60,6 @@ attempts as (
 select
     *,
     if(status = 'ok', {{ asr_audit.text_key('normalizer_version', 'hypothesis') }}, null)
-        as hypothesis_key
+        as hypothesis_key,
+    {{ asr_audit.pair_key('reference_key', 'hypothesis_key') }} as raw_pair_key
 from attempts

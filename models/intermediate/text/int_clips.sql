@@ -21,21 +21,36 @@ included as (
     where manifest.excluded_reason is null
 ),
 
--- A clip with no known speaker is a unit of its own.
-named_units as (
+-- Speakers and clips share one seeded random order. A public bundle hides their names, and so
+-- brings the order that the names gave.
+name_order as (
     select
-        *,
-        if(
-            resampling_unit = 'speaker' and speaker is not null,
-            'speaker:' || speaker, 'clip:' || clip_id
-        ) as unit_name
+        corpus,
+        name,
+        row_number() over (partition by corpus order by md5(seed || ':' || name)) as place
+    from included, unnest(['speaker:' || speaker, 'clip:' || clip_id]) as names (name)
+    where name is not null
+    group by corpus, seed, name
+),
+
+placed as (
+    select
+        included.* exclude (seed) replace (
+            coalesce(included.speaker_index, speakers.place) as speaker_index,
+            coalesce(included.clip_index, clips.place) as clip_index
+        )
     from included
+    left join name_order as speakers
+        on included.corpus = speakers.corpus and 'speaker:' || included.speaker = speakers.name
+    inner join name_order as clips
+        on included.corpus = clips.corpus and 'clip:' || included.clip_id = clips.name
 )
 
 select
-    * exclude (unit_name, seed),
+    *,
     row_number() over (order by corpus, clip_id)::int as clip_key,
     {{ asr_audit.text_key('normalizer_version', 'reference') }} as reference_key,
     dense_rank() over (partition by corpus order by split nulls first)::int as stratum,
-    dense_rank() over (partition by corpus order by md5(seed || ':' || unit_name))::int as unit
-from named_units
+    -- A clip with no known speaker is a unit of its own.
+    coalesce(if(resampling_unit = 'speaker', speaker_index, null), clip_index)::int as unit
+from placed

@@ -33,9 +33,6 @@ select
             run_id desc,
             passes.repeat_index asc
     ) = 1 as is_primary,
-    coalesce(
-        (passes.run_record ->> 'engine_requested') != (passes.run_record ->> 'engine_resolved'),
-        false
-    ) as is_fallback
+    {{ asr_audit.is_fallback('passes.run_record') }} as is_fallback
 from passes
 left join choices using (corpus, model, run_id)

@@ -5,6 +5,7 @@ select
     normalizer_version,
     reference as text
 from {{ ref('int_clips') }}
+where reference is not null
 union all
 select
     hypothesis_key as text_key,

@@ -6,38 +6,57 @@ pair_scores as (
     select * from {{ ref('int_pair_scores') }}
 ),
 
+raw_scores as (
+    select * from {{ ref('int_raw_scores') }}
+),
+
 clips as (
     select * from {{ ref('int_clips') }}
+),
+
+-- A clip with an empty reference is scored, but stays out of WER and CER.
+counted as (
+    select
+        attempts.*,
+        raw_scores.* exclude (raw_pair_key),
+        pair_scores.ref_words,
+        pair_scores.hyp_words,
+        pair_scores.substitutions,
+        pair_scores.deletions,
+        pair_scores.insertions * (pair_scores.ref_words > 0)::int as insertions,
+        pair_scores.insertions * (pair_scores.ref_words = 0)::int as silence_insertions,
+        pair_scores.ref_chars,
+        pair_scores.char_errors * (pair_scores.ref_words > 0)::int as char_errors
+    from attempts
+    left join pair_scores using (pair_key)
+    left join raw_scores
+        on if(pair_key is null, null, attempts.raw_pair_key) = raw_scores.raw_pair_key
+),
+
+-- A public bundle brings its counts, and no text.
+with_bundles as (
+    select
+        counted.corpus,
+        clip_key,
+        clips.stratum,
+        clips.unit,
+        model,
+        condition,
+        run_id,
+        repeat_index,
+        purpose,
+        status = 'ok' and pair_key is null and counts is null as normalizer_failed,
+        if(normalizer_failed, 'unsupported', status) as status,
+        coalesce(counted.audio_sha256, clips.audio_sha256) as audio_sha256,
+        {% for name in asr_audit.count_columns() %}
+            coalesce({{ name }}, counts.{{ name }})::int as {{ name }},
+        {% endfor %}
+        pair_key
+    from counted
+    inner join clips using (clip_key)
 )
 
 select
-    attempts.corpus,
-    clip_key,
-    clips.stratum,
-    clips.unit,
-    attempts.model,
-    attempts.condition,
-    attempts.run_id,
-    attempts.repeat_index,
-    attempts.purpose,
-    attempts.status = 'ok' and pair_key is null as normalizer_failed,
-    if(normalizer_failed, 'unsupported', attempts.status) as status,
-    pair_key,
-    pair_scores.ref_words,
-    pair_scores.hyp_words,
-    -- A clip with an empty reference is scored, but stays out of WER and CER.
-    pair_scores.substitutions,
-    pair_scores.deletions,
-    if(pair_scores.ref_words = 0, 0, pair_scores.insertions) as insertions,
-    if(pair_scores.ref_words = 0, pair_scores.hyp_words, 0 * pair_scores.hyp_words)
-        as silence_insertions,
-    if(
-        pair_scores.ref_words = 0,
-        0,
-        pair_scores.substitutions + pair_scores.deletions + pair_scores.insertions
-    ) as word_errors,
-    pair_scores.ref_chars,
-    if(pair_scores.ref_words = 0, 0, pair_scores.char_errors) as char_errors
-from attempts
-inner join clips using (clip_key)
-left join pair_scores using (pair_key)
+    *,
+    substitutions + deletions + insertions as word_errors
+from with_bundles

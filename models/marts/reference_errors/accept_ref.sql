@@ -44,12 +44,30 @@ tallies as (
     from memberships
     left join verdicts using (corpus, model)
     group by corpus, model, in_panel, has_loo
+),
+
+-- Every edit is a case for every model, so that all of them get the same draws.
+counts as (
+    select
+        *,
+        (verdict is not distinct from 'ref')::int as numerator,
+        (verdict is not null)::int as denominator,
+        numerator as events
+    from verdicts
+    where left_out = ''
+),
+
+intervals as (
+    {{ asr_audit.bootstrap('counts', ['model']) }}
 )
 
 select
     tallies.*,
     n_ref / nullif(n_eligible, 0) as accept_ref,
     {{ asr_audit.wilson_interval('n_ref', 'n_eligible') }},
+    intervals.lo as bootstrap_lo,
+    intervals.hi as bootstrap_hi,
+    coalesce(intervals.n_blocks, 0) as n_blocks,
     strict_n_ref / nullif(n_eligible, 0) as strict_accept_ref,
     {{ asr_audit.wilson_interval('strict_n_ref', 'n_eligible', 'strict_wilson') }},
     {% for part in ['delete', 'insert', 'loo'] %}
@@ -62,3 +80,4 @@ select
     density.edits_are_sparse
 from tallies
 inner join density using (corpus)
+left join intervals using (corpus, model)

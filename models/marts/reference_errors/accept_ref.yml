@@ -49,6 +49,15 @@ models:
       - name: wilson_hi
         data_type: double
         description: Upper bound of the 95% Wilson interval.
+      - name: bootstrap_lo
+        data_type: double
+        description: Lower bound of the 95% block bootstrap interval of accept_ref.
+      - name: bootstrap_hi
+        data_type: double
+        description: Upper bound of that interval.
+      - name: n_blocks
+        data_type: bigint
+        description: Blocks that the bootstrap resampled. Under 10, its bounds are NULL.
       - name: strict_accept_ref
         data_type: double
         description: strict_n_ref / n_eligible.

@@ -16,11 +16,26 @@ tallies as (
             as corrected_wer_common
     from scores
     group by corpus, model
+),
+
+counts as (
+    select
+        *,
+        word_errors as numerator,
+        ref_words as denominator,
+        word_errors as events
+    from scores
+),
+
+intervals as (
+    {{ asr_audit.bootstrap('counts', ['model']) }}
 )
 
 select
     tallies.*,
     corrected_word_errors / nullif(corrected_ref_words, 0) as corrected_wer,
+    intervals.lo as corrected_wer_lo,
+    intervals.hi as corrected_wer_hi,
     error_rates.wer,
     error_rates.rank,
     if(
@@ -31,3 +46,4 @@ select
     error_rates.rank - corrected_rank as places_gained
 from tallies
 inner join error_rates using (corpus, model)
+left join intervals using (corpus, model)

@@ -21,6 +21,12 @@ models:
       - name: corrected_wer
         data_type: double
         description: corrected_word_errors / corrected_ref_words.
+      - name: corrected_wer_lo
+        data_type: double
+        description: Lower bound of the 95% bootstrap interval of corrected_wer.
+      - name: corrected_wer_hi
+        data_type: double
+        description: Upper bound of the 95% bootstrap interval of corrected_wer.
       - name: wer
         data_type: double
         description: "(S + D + I) / ref_words, from pooled counts. It can exceed 1."

@@ -41,7 +41,7 @@ models:
         data_type: varchar
         description: The normaliser behind these figures.
       - name: ref_words
-        data_type: bigint
+        data_type: integer
         description: Normalised reference words; the denominator of WER.
       - name: substitutions
         data_type: integer
@@ -53,10 +53,10 @@ models:
         data_type: integer
         description: Words added, on clips whose reference is not empty.
       - name: silence_insertions
-        data_type: bigint
+        data_type: integer
         description: Words written on clips whose normalised reference is empty.
       - name: ref_chars
-        data_type: bigint
+        data_type: integer
         description: Normalised reference characters; the denominator of CER.
       - name: char_errors
         data_type: integer

@@ -11,6 +11,18 @@
     'switch_arms': 'corpus, family, model, arm_position',
     'switch_rates': 'corpus, family, model',
     'error_rates': 'corpus, model',
+    'slice_error_rates': 'corpus, model, slice, slice_value',
+    'slice_probes': 'corpus, model, slice, slice_value, probe, part',
+    'comparisons': 'corpus, baseline, candidate',
+    'speaker_differences': 'corpus, baseline, candidate, speaker',
+    'repeat_spread': 'corpus, model',
+    'repeat_clips': 'corpus, clip_id, model',
+    'gate_results': 'corpus, rule',
+    'timings': 'corpus, model, host, measure, clip_id, repeat_index',
+    'latency': 'corpus, model, host, measure',
+    'pareto_front': 'corpus, host, measure, model',
+    'clips': 'corpus, clip_id',
+    'runs': 'corpus, model, condition, run_id',
     'data_issues': 'corpus, model, kind',
 } %}
 

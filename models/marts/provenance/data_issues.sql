@@ -4,6 +4,8 @@ with found as (
     select * from {{ ref('int_text_issues') }}
     union all by name
     select * from {{ ref('int_panel_issues') }}
+    union all by name
+    select * from {{ ref('int_protocol_issues') }}
 ),
 
 kinds as (

@@ -10,6 +10,18 @@ sizes as (
         any_value(resampling_unit) as resampling_unit
     from {{ ref('int_clips') }}
     group by corpus
+),
+
+-- Paths stay out of the digest, so that it is the same on every machine.
+digests as (
+    select
+        corpus,
+        coalesce(min(published_digest), sha256(string_agg(sha256(to_json(struct_pack(
+            clip_id, reference, speaker, split, language, recording_condition, duration_s,
+            sample_rate, audio_sha256, source, revision, licence, excluded_reason
+        ))), '' order by clip_id))) as manifest_digest
+    from {{ ref('int_manifest') }}
+    group by corpus
 )
 
 select
@@ -30,6 +42,8 @@ select
     settings.min_coverage,
     sizes.resampling_unit,
     settings.seed,
-    settings.replicates
+    settings.replicates,
+    digests.manifest_digest
 from settings
 left join sizes using (corpus)
+left join digests using (corpus)

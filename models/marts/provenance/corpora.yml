@@ -57,3 +57,6 @@ models:
       - name: replicates
         data_type: bigint
         description: The number of bootstrap replicates.
+      - name: manifest_digest
+        data_type: varchar
+        description: SHA-256 over the manifest's sorted rows, without paths.

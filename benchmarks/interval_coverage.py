@@ -1,0 +1,81 @@
+"""How often the 95% interval of a paired difference holds the truth, in simulation.
+
+It runs the project's own `bootstrap` macro. Usage: interval_coverage.py [TRIALS]
+"""
+
+import sys
+from types import SimpleNamespace
+
+import duckdb
+import jinja2
+import numpy as np
+import pyarrow as pa
+
+from probes_py.project import PROJECT_DIR
+from probes_py.warehouse.functions import register_functions
+
+N_SPEAKERS, CLIPS_EACH, BATCH = 40, 20, 100
+BASELINE_WER, TRUE_DELTA, EFFECT_SD = 0.10, 0.01, 0.02
+# Each speaker's own shift of the difference, with mean 0 and standard deviation 1.
+EFFECTS = {
+    "normal": lambda rng, size: rng.standard_normal(size),
+    "skewed": lambda rng, size: (
+        (rng.lognormal(0, 1.2, size) - np.exp(0.72)) / np.sqrt((np.exp(1.44) - 1) * np.exp(1.44))
+    ),
+}
+
+
+def bootstrap_sql() -> str:
+    source = "".join(
+        (PROJECT_DIR / "macros" / name).read_text() for name in ("bootstrap.sql", "percentile.sql")
+    )
+    package = SimpleNamespace()
+    context = {"asr_audit": package, "ref": lambda name: "settings"}
+    vars(package).update(vars(jinja2.Environment().from_string(source, context).module))
+    return package.bootstrap("counts", ["trial"])
+
+
+def simulate(rng: np.random.Generator, effect: str, words: np.ndarray) -> pa.Table:
+    shape = (BATCH, N_SPEAKERS, CLIPS_EACH)
+    shifts = EFFECT_SD * EFFECTS[effect](rng, (BATCH, N_SPEAKERS, 1))
+    baseline = rng.poisson(words * BASELINE_WER, shape)
+    candidate = rng.poisson(words * np.maximum(0, BASELINE_WER + TRUE_DELTA + shifts), shape)
+    trial, speaker, clip = np.indices(shape)
+    columns = {
+        "trial": trial,
+        "speaker": speaker,
+        "clip": speaker * CLIPS_EACH + clip,
+        "numerator": candidate - baseline,
+        "denominator": np.broadcast_to(words, shape),
+        "events": candidate + baseline,
+    }
+    return pa.table({name: values.ravel() for name, values in columns.items()})
+
+
+def main(n_trials: int) -> None:
+    connection = duckdb.connect()
+    register_functions(connection, [])
+    connection.execute("create table settings as select 'sim' corpus, 0 seed, 10000 replicates")
+    query = f"select count(*) filter (? between lo and hi), count(*) from ({bootstrap_sql()})"
+    print("| Speaker effects | Resampling | Covered |\n|---|---|---|")
+    for effect in EFFECTS:
+        for unit in ("speaker", "clip"):
+            rng = np.random.default_rng(0)
+            words = rng.integers(5, 40, (N_SPEAKERS, CLIPS_EACH))
+            totals = np.zeros(2, int)
+            for _ in range(n_trials // BATCH):
+                connection.register("clips", simulate(rng, effect, words))
+                connection.execute(
+                    "create or replace table counts as "
+                    f"select *, 'sim' as corpus, 1 as stratum, {unit} as unit from clips"
+                )
+                totals += connection.execute(query, [TRUE_DELTA]).fetchone()
+            covered, trials = totals
+            print(
+                f"| {effect} | {unit} | {covered} of {trials} ({covered / trials:.1%}) |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)

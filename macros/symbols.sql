@@ -1,0 +1,30 @@
+{# What a reference can hold that normalising hides, and a reader may need exactly. #}
+{% macro symbol_patterns() %}
+    {{ return({
+        'numbers': '\\p{Nd}+(?:[.,:]\\p{Nd}+)*',
+        'identifiers': '[\\w.~-]*(?:[/\\\\][\\w.-]*\\w)+|\\w*[A-Za-z0-9]_\\w+|\\b[a-z]+[A-Z]\\w*',
+        'punctuation': '\\pP',
+        'zwnj': '\\x{200C}',
+        'han': '\\p{Han}',
+    }) }}
+{% endmacro %}
+
+
+{# The counts that int_scores has for each scored attempt, and that a public bundle carries. #}
+{% macro count_columns() %}
+    {% set columns = [
+        'ref_words', 'hyp_words', 'substitutions', 'deletions', 'insertions', 'silence_insertions',
+        'ref_chars', 'char_errors', 'raw_ref_words', 'raw_word_errors', 'raw_ref_chars',
+        'raw_char_errors', 'empty_outputs',
+    ] %}
+    {% for name in asr_audit.symbol_patterns() %}
+        {% do columns.extend(['ref_' ~ name, 'kept_' ~ name]) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# `prefix` is ref or kept, after a table's name if need be. #}
+{% macro all_symbols(prefix) -%}
+    ({% for name in asr_audit.symbol_patterns() %}{{ ' + ' if not loop.first }}{{ prefix }}_{{ name }}{% endfor %})
+{%- endmacro %}

@@ -1,0 +1,23 @@
+models:
+  - name: int_ranked_scores
+    description: One row per corpus, clip and model, marked if every ranked model completed the clip.
+  - name: int_clip_slices
+    description: One row per clip and slice that it is in. The whole corpus is the slice with no name.
+  - name: int_unit_tallies
+    description: One row per corpus, model, slice and resampling unit.
+  - name: int_error_rates
+    description: One row per corpus, model and slice.
+  - name: int_pair_units
+    description: One row per unordered pair of models and resampling unit, on the clips both completed.
+  - name: int_model_pairs
+    description: One row per corpus and unordered pair of models, with the reason if it is refused.
+  - name: int_ordered_pair_units
+    description: int_pair_units in both orders, without the refused pairs.
+  - name: int_pair_tests
+    description: One row per corpus and unordered pair of models, with its interval and p-values.
+  - name: int_repeated_scores
+    description: One row per pass and clip that every pass completed, for models with several passes.
+  - name: int_gates
+    description: One row per corpus that has a gate.
+  - name: int_gate_differences
+    description: One row per gate and rule that bounds a paired difference.

@@ -1,0 +1,62 @@
+with pairs as (
+    select * from {{ ref('int_model_pairs') }}
+),
+
+counts as (
+    select
+        *,
+        candidate_word_errors - baseline_word_errors as numerator,
+        ref_words as denominator,
+        candidate_word_errors + baseline_word_errors as events
+    from {{ ref('int_ordered_pair_units') }}
+    where baseline < candidate
+),
+
+intervals as (
+    {{ asr_audit.bootstrap('counts', ['baseline', 'candidate']) }}
+),
+
+differences as (
+    select
+        corpus,
+        baseline,
+        candidate,
+        sum(numerator) / nullif(sum(denominator), 0) as delta
+    from counts
+    group by corpus, baseline, candidate
+),
+
+tested as materialized (
+    select
+        pairs.*,
+        intervals.n_blocks,
+        intervals.lo,
+        intervals.hi,
+        case
+            when intervals.standard_error is null then null
+            when differences.delta = 0 then 1
+            else asr_t_test(abs(differences.delta) / intervals.standard_error, n_blocks - 1)
+        end as p_value
+    from pairs
+    left join differences using (corpus, baseline, candidate)
+    left join intervals using (corpus, baseline, candidate)
+),
+
+-- Holm: the k-th smallest of m p-values is multiplied by m - k + 1, and none may overtake a later one.
+scaled as (
+    select
+        *,
+        count(p_value) over (partition by corpus, is_planned) as n_tests,
+        p_value * (n_tests + 1 - rank() over (partition by corpus, is_planned order by p_value))
+            as scaled_p
+    from tested
+)
+
+select
+    * exclude (scaled_p),
+    if(
+        p_value is null,
+        null,
+        least(1, max(scaled_p) over (partition by corpus, is_planned order by p_value))
+    ) as p_holm
+from scaled

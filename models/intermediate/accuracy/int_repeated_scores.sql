@@ -1,0 +1,28 @@
+with repeated_models as (
+    select
+        corpus,
+        model,
+        count(*) as n_passes
+    from {{ ref('int_passes') }}
+    where condition = 'original' and not is_fallback
+    group by corpus, model
+    having n_passes > 1
+),
+
+scores as (
+    select * from {{ ref('int_scores') }}
+    where condition = 'original' and status = 'ok'
+),
+
+attempts as (
+    select * from {{ ref('int_attempts') }}
+)
+
+select
+    scores.*,
+    repeated_models.n_passes,
+    attempts.hypothesis_key
+from scores
+inner join repeated_models using (corpus, model)
+inner join attempts using (clip_key, model, condition, run_id, repeat_index)
+qualify count(*) over (partition by clip_key, model) = repeated_models.n_passes

@@ -1,0 +1,117 @@
+{{ config(materialized='view') }}
+
+with clips as (
+    select * from {{ ref('int_clips') }}
+),
+
+runs as (
+    select * from {{ ref('int_runs') }}
+    where is_primary and condition = 'original'
+),
+
+clip_faults as (
+    select
+        corpus,
+        clip_id,
+        audio_sha256 is not null and count(*) over (partition by corpus, audio_sha256) > 1
+            as repeated_audio,
+        trim(reference) != '' and count(*) over (partition by corpus, reference_key) > 1
+            as repeated_reference,
+        speaker is not null and count(distinct split) over (partition by corpus, speaker) > 1
+            as speaker_in_two_splits
+    from clips
+    union all by name
+    select
+        corpus,
+        clip_id,
+        excluded_reason is not null as excluded
+    from {{ ref('int_manifest') }}
+    union all by name
+    select
+        scores.corpus,
+        scores.model,
+        clips.clip_id,
+        scores.audio_sha256 != clips.audio_sha256 as other_audio,
+        scores.ref_words > 0 and scores.hyp_words > 2 * scores.ref_words as runaway_output
+    from {{ ref('int_primary_scores') }} as scores
+    inner join clips using (clip_key)
+    where other_audio or runaway_output
+    union all by name
+    select
+        corpus,
+        model,
+        clip_id,
+        n_late_partials + n_deleted_commits + n_repeated_commits > 0 as unsteady_stream
+    from {{ ref('int_streams') }}
+),
+
+by_clip as (
+    select
+        corpus,
+        model,
+        kind,
+        count(*) as n,
+        min(clip_id) as example
+    from clip_faults
+    unpivot (is_found for kind in (
+        repeated_audio, repeated_reference, speaker_in_two_splits, excluded,
+        other_audio, runaway_output, unsteady_stream
+    ))
+    where is_found
+    group by corpus, model, kind
+),
+
+few_speakers as (
+    select
+        corpus,
+        count(distinct speaker) as n_speakers,
+        if(n_speakers = 0, 'speakers_unknown', 'few_speakers') as kind,
+        if(n_speakers = 0, count(*), n_speakers) as n
+    from clips
+    group by corpus
+    having n_speakers < 10
+),
+
+declared as (
+    select
+        corpus,
+        model,
+        'training_overlap' as kind,
+        1 as n,
+        run_record ->> 'training_overlap' as example
+    from runs
+    where example in ('possible', 'known')
+),
+
+refused as (
+    select
+        corpus,
+        'comparison_refused' as kind,
+        count(*) as n,
+        min(format('{} and {}: {}', baseline, candidate, refusal)) as example
+    from {{ ref('int_model_pairs') }}
+    where refusal is not null
+    group by corpus
+),
+
+empty_slices as (
+    select
+        corpus,
+        'empty_slice' as kind,
+        count(*) as n,
+        min(slice) as example
+    from (select corpus, unnest(slices) as slice from {{ ref('stg_settings') }})  -- noqa: LT09, ST05
+    anti join {{ ref('int_error_rates') }} using (corpus, slice)
+    semi join runs using (corpus)
+    group by corpus
+)
+
+select * from by_clip
+union all by name
+select * exclude (n_speakers) from few_speakers
+union all by name
+select * from declared
+union all by name
+select * from refused
+union all by name
+select * from empty_slices

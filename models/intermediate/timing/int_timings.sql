@@ -1,0 +1,69 @@
+{% set measures = [
+    'first_partial', 'first_stable_partial', 'release_to_final', 'release_to_delivered',
+    'cold_load', 'first_inference', 'warm_decode',
+] %}
+
+with landed as (
+    select * from {{ ref('stg_predictions') }}
+    where condition = 'original'
+    union all by name
+    select * from {{ ref('stg_timings') }}
+    where condition = 'original'
+    union all by name
+    select * from {{ ref('int_streams') }}
+),
+
+choices as (
+    select
+        corpus,
+        unnest(chosen_runs, recursive := true),
+        true as is_chosen
+    from {{ ref('stg_settings') }}
+),
+
+timed_runs as (
+    select distinct
+        corpus,
+        model,
+        run_id
+    from landed
+    where coalesce({{ measures | join('_s, ') }}_s) is not null
+),
+
+times as (
+    select
+        corpus,
+        model,
+        run_id,
+        coalesce(host, run_record ->> '$.host.name', 'unknown') as host,
+        clip_id,
+        repeat_index,
+        landed_at_ns,
+        if({{ asr_audit.is_fallback('run_record') }}, 'fallback', status) as status,
+        unnest({{ measures }}) as measure,
+        unnest([{{ measures | join('_s, ') }}_s]) as seconds
+    from landed
+    semi join timed_runs using (corpus, model, run_id)
+),
+
+-- For each measure on each host, one landed file speaks: the chosen run's, else the latest.
+sources as (
+    select
+        corpus,
+        model,
+        times.host,
+        times.measure,
+        run_id,
+        times.landed_at_ns
+    from times
+    left join choices using (corpus, model, run_id)
+    where times.seconds is not null
+    qualify row_number() over (
+        partition by corpus, model, times.host, times.measure
+        order by choices.is_chosen desc nulls last, times.landed_at_ns desc
+    ) = 1
+)
+
+select times.* exclude (landed_at_ns)
+from times
+semi join sources using (corpus, model, host, measure, run_id, landed_at_ns)

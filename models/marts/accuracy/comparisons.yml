@@ -1,0 +1,75 @@
+models:
+  - name: comparisons
+    description: >
+      One row per corpus, baseline and candidate, in both orders: the paired difference. Negative
+      favours the candidate.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: baseline
+        data_type: varchar
+        description: The model compared against.
+      - name: candidate
+        data_type: varchar
+        description: The model under test.
+      - name: delta_wer
+        data_type: double
+        description: Candidate WER minus baseline WER, on the clips that both completed.
+      - name: delta_lo
+        data_type: double
+        description: Lower bound of the 95% paired bootstrap interval of delta_wer.
+      - name: delta_hi
+        data_type: double
+        description: Upper bound of that interval.
+      - name: p_value
+        data_type: double
+        description: Two-sided, from delta_wer over its bootstrap standard error, against t with n_blocks - 1 degrees of freedom.
+      - name: p_holm
+        data_type: double
+        description: p_value after Holm's adjustment within its family, planned or exploratory.
+      - name: is_planned
+        data_type: boolean
+        description: Whether study.yml lists the pair. The others are exploratory.
+      - name: n_tests
+        data_type: bigint
+        description: Unordered pairs in that family.
+      - name: n_clips
+        data_type: bigint
+        description: Clips that both models completed.
+      - name: ref_words
+        data_type: bigint
+        description: Normalised reference words; the denominator of WER.
+      - name: n_speakers
+        data_type: bigint
+        description: Known speakers of those clips.
+      - name: n_blocks
+        data_type: bigint
+        description: Blocks that the bootstrap resampled. Under 10, its bounds are NULL.
+      - name: resampling_unit
+        data_type: varchar
+        description: What the bootstrap resamples, speaker or clip.
+      - name: baseline_wer
+        data_type: double
+        description: The baseline's WER on those clips.
+      - name: candidate_wer
+        data_type: double
+        description: The candidate's WER on those clips.
+      - name: delta_cer
+        data_type: double
+        description: The same difference in CER.
+      - name: delta_raw_wer
+        data_type: double
+        description: The same difference in raw WER.
+      - name: loso_min
+        data_type: double
+        description: The lowest delta_wer with one speaker left out.
+      - name: loso_max
+        data_type: double
+        description: The highest delta_wer with one speaker left out.
+      - name: normalizer
+        data_type: varchar
+        description: The normaliser behind these figures.
+      - name: refusal
+        data_type: varchar
+        description: Why the pair is not compared; its figures are then NULL.

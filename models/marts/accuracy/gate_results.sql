@@ -1,0 +1,64 @@
+{% set bounded = ['max_delta_wer', 'max_delta_raw_wer', 'max_symbol_loss', 'max_delta_p95_s'] %}
+{% set rules = bounded + ['min_coverage', 'max_failure_rate'] %}
+
+with margins as (
+    select
+        *,
+        unnest({{ rules }}) as rule,
+        unnest([{{ rules | join(', ') }}]) as margin
+    from {{ ref('int_gates') }}
+),
+
+completion as (
+    select
+        rates.corpus,
+        rates.n_expected as n,
+        unnest(['min_coverage', 'max_failure_rate']) as rule,
+        unnest([rates.coverage, rates.n_failed / rates.n_expected]) as estimate
+    from {{ ref('error_rates') }} as rates
+    inner join {{ ref('int_gates') }} as gates
+        on rates.corpus = gates.corpus and rates.model = gates.candidate
+),
+
+measured as (
+    select * from {{ ref('int_gate_differences') }}
+    union all by name
+    select * from {{ ref('int_gate_latency') }}
+    union all by name
+    select
+        *,
+        estimate as tested_value
+    from completion
+),
+
+judged as (
+    select
+        corpus,
+        margins.baseline,
+        margins.candidate,
+        rule,
+        margins.margin,
+        measured.n,
+        measured.estimate,
+        measured.tested_value,
+        case
+            when list_contains({{ bounded }}, rule) and margins.has_few_speakers
+                then 'fewer than 10 speakers are known; set resampling_unit: clip to accept that'
+            when measured.tested_value is not null then null
+            when rule = 'max_delta_p95_s'
+                then 'it needs 20 shared times from 10 blocks on one named host, and a finite p95'
+            else coalesce(margins.refusal, 'there are fewer than 10 blocks, or nothing to count')
+        end as reason
+    from margins
+    left join measured using (corpus, rule)
+    where margins.margin is not null
+)
+
+select
+    *,
+    case
+        when reason is not null then 'not_enough_data'
+        when if(rule = 'min_coverage', tested_value >= margin, tested_value <= margin) then 'pass'
+        else 'fail'
+    end as result
+from judged

@@ -1,0 +1,35 @@
+models:
+  - name: gate_results
+    description: >
+      One row per corpus and rule that study.yml gives a margin.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: baseline
+        data_type: varchar
+        description: The model compared against.
+      - name: candidate
+        data_type: varchar
+        description: The model under test.
+      - name: rule
+        data_type: varchar
+        description: The margin's name in study.yml.
+      - name: margin
+        data_type: double
+        description: Its value.
+      - name: n
+        data_type: bigint
+        description: The words, symbols, clips or times behind the estimate.
+      - name: estimate
+        data_type: double
+        description: What was measured.
+      - name: tested_value
+        data_type: double
+        description: What is held against the margin; for a difference, the upper bound of its 95% interval.
+      - name: reason
+        data_type: varchar
+        description: Why there is not enough data.
+      - name: result
+        data_type: varchar
+        description: pass, fail or not_enough_data.

@@ -1,0 +1,2 @@
+select * from {{ ref('int_error_rates') }}
+where slice != ''

@@ -1,0 +1,46 @@
+with slices as (
+    select * from {{ ref('int_clip_slices') }}
+    where slice != ''
+),
+
+cases as (
+    select
+        corpus,
+        clip_key,
+        model,
+        'accept_ref' as probe,
+        '' as part,
+        verdict = 'ref' as is_hit
+    from {{ ref('int_verdicts') }}
+    where left_out = '' and verdict is not null
+    union all by name
+    select
+        corpus,
+        clip_key,
+        model,
+        'switch_arm' as probe,
+        family || '/' || ref_arm as part,
+        is_hit
+    from {{ ref('int_convention_matches') }}
+),
+
+tallies as (
+    select
+        cases.corpus,
+        cases.model,
+        slices.slice,
+        slices.slice_value,
+        cases.probe,
+        nullif(cases.part, '') as part,
+        count(*) as n,
+        count(*) filter (cases.is_hit) as hits
+    from cases
+    inner join slices using (clip_key)
+    group by all
+)
+
+select
+    *,
+    hits / n as rate,
+    {{ asr_audit.wilson_interval('hits', 'n') }}
+from tallies

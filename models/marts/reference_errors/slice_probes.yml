@@ -1,0 +1,39 @@
+models:
+  - name: slice_probes
+    description: >
+      One row per corpus, model, slice, slice_value, probe and part: a probe's rate in part of a
+      corpus.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: slice
+        data_type: varchar
+        description: The column that the corpus is split by.
+      - name: slice_value
+        data_type: varchar
+        description: That column's value.
+      - name: probe
+        data_type: varchar
+        description: accept_ref or switch_arm.
+      - name: part
+        data_type: varchar
+        description: For switch_arm, the family and the arm.
+      - name: n
+        data_type: bigint
+        description: Cases in the slice.
+      - name: hits
+        data_type: bigint
+        description: Cases that follow the reference.
+      - name: rate
+        data_type: double
+        description: hits / n.
+      - name: wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval.
+      - name: wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval.

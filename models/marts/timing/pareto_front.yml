@@ -1,0 +1,45 @@
+models:
+  - name: pareto_front
+    description: >
+      One row per corpus, host, measure and ranked model with a p95: the trade-off of accuracy,
+      latency and memory.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: host
+        data_type: varchar
+        description: The machine on which times were measured.
+      - name: measure
+        data_type: varchar
+        description: What was timed.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: wer_common
+        data_type: double
+        description: WER on the clips that all ranked models completed.
+      - name: wer_common_lo
+        data_type: double
+        description: Lower bound of the 95% bootstrap interval of wer_common.
+      - name: wer_common_hi
+        data_type: double
+        description: Upper bound of the 95% bootstrap interval of wer_common.
+      - name: p95_s
+        data_type: double
+        description: The 95th percentile in seconds. NULL under 20 times, or among timeouts.
+      - name: p95_lo_s
+        data_type: double
+        description: Lower bound of p95's 95% order-statistic interval, which assumes independent attempts.
+      - name: p95_hi_s
+        data_type: double
+        description: Its upper bound; NULL if the sample is too small to hold one.
+      - name: peak_memory_bytes
+        data_type: bigint
+        description: Peak resident memory, from the run record.
+      - name: counts_memory
+        data_type: boolean
+        description: Whether every model here has a peak memory, so that it counts.
+      - name: is_on_front
+        data_type: boolean
+        description: Whether no other model is as good on every axis and better on one. It ignores the intervals.
