@@ -69,7 +69,7 @@ def main(n_trials: int) -> None:
                     "create or replace table counts as "
                     f"select *, 'sim' as corpus, 1 as stratum, {unit} as unit from clips"
                 )
-                totals += connection.execute(query, [TRUE_DELTA]).fetchone()
+                totals += connection.execute(query, [TRUE_DELTA]).fetchall()[0]
             covered, trials = totals
             print(
                 f"| {effect} | {unit} | {covered} of {trials} ({covered / trials:.1%}) |",

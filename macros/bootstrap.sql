@@ -5,8 +5,8 @@
     integers: `numerator`, `denominator`, and `events`, which is zero only if nothing happened.
     Integers keep every sum exact, so no digit depends on the order in which threads add.
 
-    The result has one row per series: `n_blocks`, `lo`, `hi`, `standard_error`, and `replicates`,
-    the ratio in each replicate. All but `n_blocks` are NULL under 10 blocks or without events.
+    The result has one row per series: `n_blocks`, `lo`, `hi`, `standard_error`, and `ordered`,
+    the replicates' sorted ratios. All but `n_blocks` are NULL under 10 blocks or without events.
 #}
 {% macro bootstrap(counts, keys) %}
     {%- set series = (['corpus'] + keys) | join(', ') %}
@@ -110,9 +110,9 @@
     distributions as (
         select
             series_id,
-            list(ratio order by replicate) as replicates,
-            list_sort(list_filter(replicates, lambda ratio: ratio is not null)) as ordered
+            list_sort(list(ratio)) as ordered
         from ratios
+        where ratio is not null
         group by series_id
     )
 
@@ -122,7 +122,7 @@
         {{ asr_audit.percentile('ordered', 0.025) }} as lo,
         {{ asr_audit.percentile('ordered', 0.975) }} as hi,
         list_stddev_samp(ordered) as standard_error,
-        replicates
+        ordered
     from (select distinct {{ series }}, series_id, n_series_blocks from strata)
     left join distributions using (series_id)
 {% endmacro %}

@@ -13,7 +13,7 @@ from probes_py.workspace.consistency import check_study
 from probes_py.workspace.example import EXAMPLE_NOTICE, stage_example
 from probes_py.workspace.landing import Key
 from probes_py.workspace.plan import PlanEntry, append_entry
-from probes_py.workspace.schemas import DEFAULT_RUN, ORIGINAL
+from probes_py.workspace.vocabulary import DEFAULT_RUN, ORIGINAL
 from probes_py.workspace.study import Study
 from probes_py.workspace.transaction import changing
 

@@ -1,5 +1,7 @@
 """Where the dbt project lies: inside an installed wheel, or at the root of a checkout."""
 
+import csv
+from functools import cache
 from pathlib import Path
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -7,3 +9,9 @@ _IN_WHEEL = PACKAGE_DIR / "dbt_project"
 PROJECT_DIR = _IN_WHEEL if _IN_WHEEL.is_dir() else PACKAGE_DIR.parent
 SEEDS_DIR = PROJECT_DIR / "seeds"
 EXAMPLE_DIR = PACKAGE_DIR / "example"
+
+
+@cache
+def read_seed(name: str) -> list[dict[str, str]]:
+    with (SEEDS_DIR / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

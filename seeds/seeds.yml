@@ -13,3 +13,5 @@ seeds:
     description: One row per entry of the spelling map that the `spelling` family leaves out.
   - name: issue_kinds
     description: One row per kind of data issue. `problem` reads on from the issue's count.
+  - name: convention_spellings
+    description: One row per pair of written-out arms, which the `spelling` likelihood probe swaps.

@@ -126,7 +126,11 @@ def test_corrections_stand_in_for_a_panel(built):
     query = "select model, in_panel, n_ref, n_eligible from accept_ref where corpus = 'corrected'"
     assert built.tuples(query) == [("copier", False, 1, 1)]
     query = "select kind, n, example from data_issues where corpus = 'corrected' order by kind"
-    assert built.tuples(query) == [("clips_not_judged", 1, "c2"), ("unmatched_correction", 1, "c9")]
+    assert built.tuples(query) == [
+        ("clips_not_judged", 1, "c2"),
+        ("speakers_unknown", 3, None),
+        ("unmatched_correction", 1, "c9"),
+    ]
 
 
 @pytest.mark.parametrize("language", ARM_CASES)
@@ -176,6 +180,7 @@ def test_each_fault_is_one_issue(built):
         (None, "empty_reference", 1, "c3"),
         (None, "no_panel", 1, None),
         ("m", "normalizer_failed", 1, "c2"),
+        (None, "speakers_unknown", 5, None),
         ("m", "status_missing", 1, "c4"),
         ("m", "whisper_quirk", 1, "c1"),
     ]

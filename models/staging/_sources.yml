@@ -18,3 +18,11 @@ sources:
         description: One row per timed attempt that came without a transcript.
       - name: events
         description: One row per event of a streaming attempt.
+      - name: word_times
+        description: One row per reference word, or one for a clip that could not be aligned.
+      - name: recipes
+        description: One row per clip and condition.
+      - name: likelihoods
+        description: One row per token of each reading under each audio, or one for a clip that failed.
+      - name: inputs
+        description: One row, with a digest of the landed files and the settings.

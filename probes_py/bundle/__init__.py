@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from probes_py.ingest.run_record import RunRecord
 from probes_py.workspace.plan import PlanEntry
-from probes_py.workspace.schemas import CLIP_COUNTS
+from probes_py.workspace.vocabulary import CLIP_COUNTS
 from probes_py.workspace.study import CorpusSettings
 
 INDEX_NAME = "asr-audit-bundle.json"

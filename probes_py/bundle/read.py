@@ -10,7 +10,7 @@ from probes_py.bundle import CLIP_COLUMNS, COLUMNS, COUNTS_NAME, INDEX_NAME, Bun
 from probes_py.errors import InputError
 from probes_py.ingest.run_record import RunRecord
 from probes_py.workspace.landing import Key
-from probes_py.workspace.schemas import CLIP_COUNTS, DEFAULT_RUN, ORIGINAL
+from probes_py.workspace.vocabulary import CLIP_COUNTS, DEFAULT_RUN, ORIGINAL
 from probes_py.workspace.transaction import Transaction
 
 

@@ -5,9 +5,9 @@ import sys
 import click
 
 from probes_py.cli import options
-from probes_py.cli.progress import build_with_progress, say
+from probes_py.cli.progress import build_with_progress, progress_bar, say
 from probes_py.cli.query import warn_if_stale
-from probes_py.errors import InputError
+from probes_py.errors import InputError, require_known
 from probes_py.workspace import Workspace
 
 GATE_NOT_PASSED = 1
@@ -55,4 +55,30 @@ def gate(
         sys.exit(GATE_NOT_PASSED)
 
 
-COMMANDS = (compare, gate)
+@click.command()
+@click.option("--corpus", help="[default: the only one]")
+@click.option("--size", type=click.IntRange(2, 10), default=4, show_default=True)
+@options.workspace_option
+def panel(corpus: str | None, size: int, workspace: Workspace) -> None:
+    """Suggest a panel from different families, and show how accept-ref moves with the choice."""
+    from probes_py.panel import accept_ref_by_panel, alternatives, candidates
+    from probes_py.summary.panels import print_panels
+    from probes_py.warehouse.database import is_stale
+    from probes_py.warehouse.inputs import read_inputs
+
+    study, files = read_inputs(workspace)
+    corpora = sorted({file.key.corpus for file in files if file.key.kind == "predictions"})
+    if corpus is None and len(corpora) != 1:
+        raise InputError(f"Choose with --corpus: {', '.join(corpora) or 'none has predictions'}.")
+    corpus = corpus or corpora[0]
+    require_known([corpus], corpora, "corpus")
+    if is_stale(workspace):
+        build_with_progress(workspace)
+    models, settings = candidates(workspace, corpus), study.for_corpus(corpus)
+    panels = alternatives(models, settings.panel, size, settings.min_panel)
+    with progress_bar(f"Trying {len(panels)} panels") as on_progress:
+        rates = accept_ref_by_panel(workspace, study, corpus, panels, on_progress)
+    print_panels(corpus, models, panels, rates)
+
+
+COMMANDS = (compare, gate, panel)

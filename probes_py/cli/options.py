@@ -67,6 +67,14 @@ corrections_option = click.option(
     "--corrections", type=PATH, help="Corrected references, to stand in for a panel."
 )
 
+dataset_options = together(
+    click.option("--dataset", help="Take clips and audio from this Hugging Face data set."),
+    click.option("--dataset-config", help="The data set's configuration."),
+    click.option("--split", help="The data set's split.  [default: test]"),
+    click.option("--limit", type=click.IntRange(1), help="Stream only so many of its rows."),
+)
+DATASET_FLAGS = ("dataset", "dataset_config", "split", "limit")
+
 ingest_options = together(
     click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]..."),
     click.option(
@@ -75,11 +83,12 @@ ingest_options = together(
     click.option("--model", callback=as_name, help="The model.  [default: from the file's name]"),
     reading_options,
     corrections_option,
+    dataset_options,
     click.option("--speaker-from-id", metavar="REGEX", help="Its first group is the speaker."),
     click.option("--training-speakers", type=PATH, help="A list of speakers, one per line."),
     click.option(
         "--kind",
-        type=click.Choice(["predictions", "timings", "events"]),
+        type=click.Choice(["predictions", "timings", "events", "nll"]),
         help="What the files hold.  [default: from their columns]",
     ),
     click.option("--run-record", type=PATH, help="A JSON or YAML file that says what was run."),

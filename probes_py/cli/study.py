@@ -10,6 +10,8 @@ from probes_py.cli.progress import build_with_progress, say
 from probes_py.errors import InputError
 from probes_py.workspace import Workspace
 
+_OTHER_INPUTS = ("references", "corrections", "training_speakers", "dataset")
+
 
 @click.command()
 @options.ingest_options
@@ -52,7 +54,7 @@ def ingest(paths: tuple[Path, ...], workspace: Workspace, **flags: Any) -> None:
     """Land prediction files, or folders of them, without building."""
     from probes_py.operations import land
 
-    if not (paths or flags["references"] or flags["corrections"] or flags["training_speakers"]):
+    if not (paths or any(flags[name] for name in _OTHER_INPUTS)):
         raise InputError("There is nothing to land. Give a PATH, --references or --corrections.")
     _, notes = land(workspace, paths, options.take_ingest_options(flags))
     say(notes)

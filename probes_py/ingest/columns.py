@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from probes_py.errors import InputError
 from probes_py.ingest.sheet import Sheet, header_key
-from probes_py.workspace.schemas import MEASURES
+from probes_py.workspace.vocabulary import MEASURES
 
 # For each of our columns, the names it may have in a file. The first that is there wins.
 ALIASES: dict[str, tuple[str, ...]] = {
@@ -23,7 +23,8 @@ ALIASES: dict[str, tuple[str, ...]] = {
     "run_id": ("run_id",),
     "repeat_index": ("repeat_index",),
     "status_detail": ("status_detail",),
-    "audio_path": ("audio",),
+    "audio_path": ("audio", "audio_path"),
+    "hidden_text": ("hidden_text", "hidden_ref"),
     "licence": ("licence", "license"),
     "excluded_reason": ("excluded_reason", "exclusion_reason"),
     "corrected_reference": ("corrected_reference", "corrected", "correction"),
@@ -32,6 +33,9 @@ ALIASES: dict[str, tuple[str, ...]] = {
         for name in (
             *("model", "corpus", "status", "host", "split", "recording_condition", "language"),
             *("sample_rate", "audio_sha256", "source", "revision"),
+            *("condition", "probe", "item_id", "reading", "audio", "method", "logprob"),
+            *("span_start", "span_end", "span_chars", "token_index", "char_start", "char_end"),
+            *("n_tokens", "mean_nll_clean", "mean_nll_masked", "mean_nll_silent"),
             *(f"{measure}_s" for measure in MEASURES),
         )
     },

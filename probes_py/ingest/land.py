@@ -42,8 +42,14 @@ class Ingest:
         for source in find_sources([path for path in paths if path not in bundles], options):
             for key, rows in landed_runs(self._read(source.path), source, options):
                 self._stage(key, rows, source.path)
+        if options.references and options.dataset:
+            raise InputError("Give --references or --dataset, not both.")
         if options.references:
-            self._stage_manifest(options.references)
+            sheet = self._read(options.references)
+            corpus = self._one_corpus(options.references, self.corpora)
+            self._stage_manifest(sheet, corpus, options.references.absolute().parent)
+        if options.dataset:
+            self._stage_dataset(options.dataset)
         if options.corrections:
             self._stage_corrections(options.corrections)
 
@@ -70,9 +76,18 @@ class Ingest:
         self.origins[key] = path
         self.transaction.stage(key, rows.to_arrow())
 
-    def _stage_manifest(self, path: Path) -> None:
-        rows = manifest_rows(self._read(path), self.options)
-        corpus = self._one_corpus(path, self.corpora)
+    def _stage_dataset(self, name: str) -> None:
+        from probes_py.audio.dataset import Dataset, stream_dataset
+
+        options = self.options
+        dataset = Dataset(name, options.dataset_config, options.split or "test", options.limit)
+        sheet = stream_dataset(dataset, self.transaction.staging_dir)
+        self._columns_seen |= set(sheet.columns)
+        corpus = self._one_corpus(sheet.path, self.corpora or [dataset.corpus_name])
+        self._stage_manifest(sheet, corpus, Path())
+
+    def _stage_manifest(self, sheet: Sheet, corpus: str, audio_folder: Path) -> None:
+        rows, path = manifest_rows(sheet, self.options, audio_folder), sheet.path
         self._stage(Key("manifest", corpus), rows, path)
         if "language" in rows.columns and not self.options.language:
             languages = rows["language"].drop_nulls().unique().sort().to_list()

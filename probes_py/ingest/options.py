@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from probes_py.workspace.schemas import ORIGINAL
+from probes_py.workspace.vocabulary import ORIGINAL
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,10 @@ class IngestOptions:
     # Our name for a column, to the file's name for it. An empty name ignores the column.
     columns: Mapping[str, str] = field(default_factory=dict)
     speaker_from_id: str | None = None
+    dataset: str | None = None
+    dataset_config: str | None = None
+    split: str | None = None
+    limit: int | None = None
     kind: str | None = None
     run_record: Path | None = None
     host: str | None = None

@@ -7,12 +7,14 @@ import polars as pl
 from probes_py.errors import InputError
 from probes_py.ingest.columns import match_columns
 from probes_py.ingest.discovery import Source
+from probes_py.ingest.likelihoods import SPAN_COLUMNS, likelihood_rows
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.rows import refuse_first, refuse_repeated_ids, require_column, typed_rows
 from probes_py.ingest.run_record import read_run_record
 from probes_py.ingest.sheet import LINE, Sheet
 from probes_py.workspace.landing import Key
-from probes_py.workspace.schemas import DEFAULT_RUN, MEASURES, SCHEMAS
+from probes_py.workspace.schemas import SCHEMAS
+from probes_py.workspace.vocabulary import DEFAULT_RUN, MEASURES, ORIGINAL
 
 _RUN = ["corpus", "model", "run_id"]
 _ATTEMPT = [*_RUN, "clip_id", "repeat_index"]
@@ -24,7 +26,11 @@ def landed_runs(
     sheet: Sheet, source: Source, options: IngestOptions
 ) -> Iterator[tuple[Key, pl.DataFrame]]:
     kind = options.kind or _kind_of(sheet, options)
-    rows = typed_rows(sheet, options, SCHEMAS[kind].names, "hypothesis")
+    kind = "likelihoods" if kind == "nll" else kind
+    wanted = set(SCHEMAS[kind].names)
+    # In a table of predictions, a column called condition is about the recording.
+    wanted = wanted | set(SPAN_COLUMNS) if kind == "likelihoods" else wanted - {"condition"}
+    rows = typed_rows(sheet, options, wanted, "hypothesis")
     rows = _with_run_names(sheet, rows, source, options)
     given = pl.col("status").fill_null("ok") if "status" in rows.columns else pl.lit("ok")
     host = pl.col("host") if "host" in rows.columns else pl.lit(None, pl.String)
@@ -33,15 +39,23 @@ def landed_runs(
         host=pl.lit(options.host) if options.host else host,
         run_record=pl.lit(read_run_record(source.path, options.run_record), pl.String),
     )
-    rows = {"predictions": _predictions, "timings": _timings, "events": _events}[kind](sheet, rows)
+    condition: str | None = options.condition
+    if kind == "likelihoods":
+        # One run's scores cover all its conditions, which share their passes over the audio.
+        rows = likelihood_rows(sheet, rows, None if condition == ORIGINAL else condition)
+        condition = None
+    else:
+        rows = {"predictions": _predictions, "timings": _timings, "events": _events}[kind](sheet, rows)
     for (corpus, model, run_id), run in rows.group_by(_RUN, maintain_order=True):
-        yield Key(kind, corpus, model, options.condition, run_id), run
+        yield Key(kind, corpus, model, condition, run_id), run
 
 
 def _kind_of(sheet: Sheet, options: IngestOptions) -> str:
     columns = match_columns(sheet, options.columns)
     if "hypothesis" in columns:
         return "predictions"
+    if "logprob" in columns or "mean_nll_masked" in columns:
+        return "likelihoods"
     if "event" in columns and "time_s" in columns:
         return "events"
     return "timings" if any(name in columns for name in _TIMES) else "predictions"

@@ -5,13 +5,17 @@ from pathlib import Path
 
 import polars as pl
 
+from probes_py.ingest.columns import known_names
+from probes_py.ingest.readers import read_sheet
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.rows import refuse_first, refuse_repeated_ids, require_column, typed_rows
 from probes_py.ingest.sheet import Sheet, read_text
 from probes_py.workspace.schemas import SCHEMAS
 
+_AUDIO_FILE = r"(?i)\.(wav|flac|mp3|ogg|opus)$"
 
-def manifest_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
+
+def manifest_rows(sheet: Sheet, options: IngestOptions, folder: Path) -> pl.DataFrame:
     rows = typed_rows(sheet, options, SCHEMAS["manifest"].names, "reference")
     require_column(sheet, rows, "reference")
     refuse_repeated_ids(sheet, rows, ["clip_id"], "A references file lists each clip once.")
@@ -22,8 +26,9 @@ def manifest_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
         pl.col("reference").is_null() & is_expected,
         'the clip {clip_id!r} has no reference. Write "" for silence, or give an excluded_reason.',
     )
+    if "audio_path" not in rows.columns and rows["clip_id"].str.contains(_AUDIO_FILE).all():
+        rows = rows.with_columns(audio_path="clip_id")
     if "audio_path" in rows.columns:
-        folder = sheet.path.absolute().parent
         paths = [path and str(folder / Path(path).expanduser()) for path in rows["audio_path"]]
         rows = rows.with_columns(audio_path=pl.Series(paths, dtype=pl.String))
     return rows
@@ -46,3 +51,12 @@ def read_speaker_list(path: Path) -> list[str]:
     """One speaker per line."""
     lines = unicodedata.normalize("NFC", read_text(path)).splitlines()
     return sorted({line.strip() for line in lines} - {""})
+
+
+def read_targets(path: Path) -> dict[str, str]:
+    """The text to hide in each clip."""
+    sheet = read_sheet(path, known_names({}))
+    rows = typed_rows(sheet, IngestOptions(), ["clip_id", "hidden_text"], "hidden_text")
+    require_column(sheet, rows, "hidden_text")
+    refuse_repeated_ids(sheet, rows, ["clip_id"], "Give one target per clip and condition.")
+    return dict(rows.select("clip_id", "hidden_text").drop_nulls().iter_rows())

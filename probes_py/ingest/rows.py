@@ -9,13 +9,24 @@ from probes_py.errors import InputError
 from probes_py.ingest.columns import match_columns, missing_column
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.sheet import LINE, Sheet
-from probes_py.workspace.schemas import EVENTS, STATUSES
+from probes_py.workspace.vocabulary import EVENTS, STATUSES
 
 # About nine hours of speech.
 MAX_TRANSCRIPT_CHARS = 500_000
 TRANSCRIPTS = ("reference", "hypothesis", "corrected_reference", "text")
 ROW_ID_PREFIX = "row "
-_COUNTS = ("repeat_index", "sample_rate")
+_COUNTS = (
+    *("repeat_index", "sample_rate", "n_tokens", "token_index"),
+    *("span_start", "span_end", "span_chars", "char_start", "char_end"),
+)
+_CHOICES = {
+    "status": STATUSES,
+    "event": EVENTS,
+    "probe": ("masked", "reference_error", "spelling"),
+    "reading": ("reference", "alternative"),
+    "audio": ("clean", "masked", "silent"),
+    "method": ("token", "sequence_difference"),
+}
 _NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
 
 
@@ -81,12 +92,12 @@ def _typed(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
             "Split the recording, or mark the attempt as failed.",
         )
         return _composed(values)
-    if ours.endswith("_s") or ours in _COUNTS:
+    if ours.endswith("_s") or ours.startswith(("logprob", "mean_nll")) or ours in _COUNTS:
         return _numbers(sheet, rows, ours)
     values = _composed(values).str.strip_chars().replace("", None)
     if ours == "audio_sha256":
         return values.str.to_lowercase()
-    if choices := {"status": STATUSES, "event": EVENTS}.get(ours):
+    if choices := _CHOICES.get(ours):
         values = values.str.to_lowercase()
         refuse_first(
             sheet,

@@ -3,6 +3,7 @@
 import duckdb
 
 from probes_py.summary.accuracy import overlap_notes, plan_notes, print_latency, wer_cell
+from probes_py.summary.audio import print_audio
 from probes_py.summary.conventions import SWITCH_MEANING, switch_cell
 from probes_py.summary.reference_errors import (
     ACCEPT_REF_MEANING,
@@ -10,6 +11,7 @@ from probes_py.summary.reference_errors import (
     accept_ref_cell,
     marked_name,
 )
+from probes_py.summary.scorecard import print_scorecard
 from probes_py.summary.text import NOTHING, print_notes, print_table, printable
 from probes_py.summary.warnings import print_warnings
 from probes_py.warehouse.database import Row, connect, rows
@@ -25,7 +27,8 @@ _WER_MEANING = (
 def print_summary(workspace: Workspace, corpora: list[str]) -> None:
     notes: dict[str, None] = {}
     with connect(workspace) as connection:
-        query = "from corpora where list_contains(?, corpus) order by corpus"
+        query = """from corpora where list_contains(?, corpus)
+            order by held_out_for is not null, corpus"""
         for corpus in rows(connection, query, [corpora]):
             notes |= dict.fromkeys(_print_corpus(connection, corpus))
         print_notes(
@@ -49,12 +52,14 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
     )
     if not models:
         print(f"\n{printable(name)}: no predictions")
-        return print_latency(connection, name)
+        return print_audio(connection, name) + print_latency(connection, name)
     edits = models[0]["n_edits"]
     facts = [f"{corpus['n_clips']:,} clips", f"{corpus['normalizer']} normaliser"]
+    facts += [f"held out for {corpus['held_out_for']}"] if corpus["held_out_for"] else []
     facts += [] if edits is None else [f"{edits:,} reference edits"]
     print(f"\n{printable(name)}: {', '.join(facts)}\n")
 
+    notes = [*print_scorecard(connection, name), _WER_MEANING]
     columns = {
         "rank": [row["rank"] or NOTHING for row in models],
         "model": [marked_name(row) for row in models],
@@ -62,7 +67,6 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
         "words": [row["ref_words"] for row in models],
         "WER": [wer_cell(row) for row in models],
     }
-    notes = [_WER_MEANING]
     if edits is not None:
         sparse = " (sparse: may be skill)" if models[0]["edits_are_sparse"] else ""
         columns[f"accept-ref{sparse}"] = [accept_ref_cell(row) for row in models]
@@ -74,6 +78,7 @@ def _print_corpus(connection: duckdb.DuckDBPyConnection, corpus: Row) -> list[st
         columns[title] = [switch_cell(by_model.get(row["model"])) for row in models]
         notes.append(SWITCH_MEANING + " switch_rates has the other families.")
     print_table(list(columns), zip(*columns.values(), strict=True))
+    notes += print_audio(connection, name)
     return notes + print_latency(connection, name) + overlap_notes(name, models)
 
 

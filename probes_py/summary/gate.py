@@ -33,6 +33,8 @@ def print_gate(workspace: Workspace, corpora: list[str]) -> bool:
             notes += overlap_notes(corpus, rows(connection, query, [corpus, *pair]))
     passed = all(rule["result"] == "pass" for rule in rules)
     meaning = "For a difference, the tested value is the upper bound of its 95% interval."
+    if any(rule["rule"].startswith("max_level") for rule in rules):
+        meaning += " For a probe, 0 is no evidence, 1 suggestive and 2 flagged."
     print_notes([*notes, meaning, "The gate passed." if passed else "The gate did not pass."])
     return passed
 

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 import regex
 
 from probes_py.text import whisper
+from probes_py.text.numbers import to_digits
 
 NormalizerName = Literal["whisper", "whisper-repaired", "whisper-basic", "unicode", "none"]
 NORMALIZER_NAMES: tuple[str, ...] = get_args(NormalizerName)
@@ -29,11 +30,13 @@ class Normalizer:
 
     name: NormalizerName
     language: str = "en"
+    # For `unicode`; the whisper normalisers always do this.
+    numbers_to_digits: bool = False
 
     @property
     def label(self) -> str:
         """The name stored with results."""
-        return self.name
+        return self.name + ("+digits" if self.numbers_to_digits else "")
 
     @property
     def version(self) -> str:
@@ -44,7 +47,10 @@ class Normalizer:
         return f"{_REVISION}.{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}"
 
     def load(self) -> Normalize:
-        return _named(self.name, self.language)
+        normalize = _named(self.name, self.language)
+        if not self.numbers_to_digits:
+            return normalize
+        return lambda text: normalize(to_digits(unicodedata.normalize("NFKC", text), self.language))
 
 
 def whitespace_only(text: str) -> str:

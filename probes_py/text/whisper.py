@@ -5,14 +5,13 @@ those once. Every other token goes to the library inside a piece of text that en
 at a plain word, which no rule can reach across.
 """
 
-import csv
 import importlib.util
 import re
 from functools import cache, lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from probes_py.project import SEEDS_DIR
+from probes_py.project import read_seed
 
 _NEEDS_CONTEXT = "\0"
 _MAX_CACHED = 500_000
@@ -43,8 +42,7 @@ def library() -> ModuleType:
 
 
 def spelling_map() -> dict[str, str]:
-    with (SEEDS_DIR / "spelling_map.csv").open(encoding="utf-8", newline="") as file:
-        return {row["british"]: row["american"] for row in csv.DictReader(file)}
+    return {row["british"]: row["american"] for row in read_seed("spelling_map")}
 
 
 class WhisperNormalizer(dict[str, str]):

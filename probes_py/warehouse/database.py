@@ -6,6 +6,7 @@ from typing import Any
 import duckdb
 
 from probes_py.errors import InputError
+from probes_py.warehouse.inputs import inputs_digest
 from probes_py.workspace import Workspace
 
 Row = dict[str, Any]
@@ -42,7 +43,12 @@ def rows(
 
 
 def is_stale(workspace: Workspace) -> bool:
-    """Whether settings or landed data changed after the tables were last written."""
-    inputs = [workspace.study_path, workspace.lock_path, *workspace.landing_dir.glob("*")]
-    built_at = workspace.database_path.stat().st_mtime_ns
-    return any(path.exists() and path.stat().st_mtime_ns > built_at for path in inputs)
+    """Whether some table may not reflect the settings and the landed data as they are now."""
+    if not workspace.database_path.exists():
+        return True
+    with connect(workspace) as connection:
+        try:
+            built = rows(connection, "select distinct inputs_digest from main_internal.int_built_from")
+        except duckdb.CatalogException:
+            return True
+    return built != [{"inputs_digest": inputs_digest(workspace)}]

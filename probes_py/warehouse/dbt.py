@@ -82,3 +82,8 @@ def _parse_event(line: str) -> tuple[dict[str, Any], dict[str, Any]]:
     except (ValueError, KeyError, TypeError):
         # Usage errors and crashes come as plain text.
         return {"level": "error", "name": "", "msg": line}, {}
+
+
+def selecting(tables: Sequence[str]) -> list[str]:
+    """dbt's arguments to build only these tables and what they need."""
+    return ["--indirect-selection", "cautious", "--select", *(f"+{table}" for table in tables)]

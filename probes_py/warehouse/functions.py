@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from statistics import NormalDist
 from typing import Any
 
 import duckdb
@@ -33,6 +34,7 @@ def register_functions(
         ("asr_char_distance", _char_distance, ["varchar", "varchar"], "int"),
         ("asr_word_distance", _word_distance, ["varchar", "varchar"], "int"),
         ("asr_tally", _tally, ["int[]"], "double[]"),
+        ("asr_normal_quantile", _normal_quantile, ["double"], "double"),
         ("asr_t_test", _t_test, ["double", "bigint"], "double"),
         (
             "asr_word_edits",
@@ -89,3 +91,7 @@ def _t_test(statistics: pa.Array, degrees_of_freedom: pa.Array) -> pa.Array:
     from scipy.special import stdtr
 
     return pa.array(2 * stdtr(np.asarray(degrees_of_freedom), -np.asarray(statistics)))
+
+
+def _normal_quantile(probabilities: pa.Array) -> pa.Array:
+    return pa.array(map(NormalDist().inv_cdf, probabilities.to_pylist()), pa.float64())

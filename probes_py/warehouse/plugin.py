@@ -11,7 +11,7 @@ from dbt_common.exceptions import DbtRuntimeError
 
 from probes_py.errors import AuditError
 from probes_py.warehouse.functions import register_functions
-from probes_py.warehouse.inputs import read_inputs
+from probes_py.warehouse.inputs import inputs_digest, read_inputs
 from probes_py.warehouse.settings import settings_table
 from probes_py.workspace import WORKSPACE_VARIABLE, Workspace
 from probes_py.workspace.example import EXAMPLE, EXAMPLE_NOTICE
@@ -30,6 +30,7 @@ class Plugin(BasePlugin):
                 AdapterLogger("asr-audit").info(EXAMPLE_NOTICE)
                 source = EXAMPLE
             self._study, self._files = read_inputs(source)
+            self._digest = inputs_digest(source)
             self._history = read_history(source)
         except AuditError as error:
             raise DbtRuntimeError(str(error)) from None
@@ -42,14 +43,16 @@ class Plugin(BasePlugin):
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         corpora = sorted({file.key.corpus for file in self._files})
+        settings = [self._study.for_corpus(corpus) for corpus in corpora]
         register_functions(
-            conn, {self._study.for_corpus(corpus).text_normalizer for corpus in corpora}
+            conn, {n for each in settings for n in (each.text_normalizer, each.recovery_normalizer)}
         )
         # Settings reach SQL as rows, never as Jinja or as SQL text.
         conn.execute("attach ':memory:' as asr_audit_landing")
         with conn.cursor() as cursor:
             cursor.execute("use asr_audit_landing")
             create_views(cursor, self._files)
-            cursor.from_arrow(settings_table(self._study, corpora, self._history)).create(
+            cursor.execute("create table inputs as select ? as inputs_digest", [self._digest])
+            cursor.from_arrow(settings_table(self._study, self._files, self._history)).create(
                 "settings"
             )

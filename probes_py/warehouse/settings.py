@@ -5,6 +5,8 @@ from typing import Any
 import pyarrow as pa
 
 from probes_py.ingest.sheet import header_key
+from probes_py.workspace.families import guess_family
+from probes_py.workspace.landing import LandedFile
 from probes_py.workspace.plan import PlanEntry
 from probes_py.workspace.schemas import COUNT, REAL, TEXT
 from probes_py.workspace.study import Study
@@ -21,6 +23,7 @@ _SCHEMA = pa.schema(
         "language": TEXT,
         "normalizer": TEXT,
         "normalizer_version": TEXT,
+        "recovery_normalizer_version": TEXT,
         "panel": NAMES,
         "majority": REAL,
         "include_middle": pa.bool_(),
@@ -43,8 +46,19 @@ _SCHEMA = pa.schema(
         "gate": pa.struct(
             {
                 **dict.fromkeys(["baseline", "candidate", "latency_measure", "host"], TEXT),
+                **{"max_level": TEXT, "probes": NAMES},
                 **dict.fromkeys(["max_delta_wer", "max_delta_raw_wer", "max_symbol_loss"], REAL),
                 **dict.fromkeys(["min_coverage", "max_failure_rate", "max_delta_p95_s"], REAL),
+            }
+        ),
+        "controls": NAMES,
+        "held_out_for": TEXT,
+        "model_families": pa.map_(TEXT, TEXT),
+        "scorecard": pa.struct(
+            {
+                **{"min_cases": COUNT, "ignored_families": NAMES},
+                **dict.fromkeys(["min_accept_ref", "min_recovery", "min_recovery_margin"], REAL),
+                **dict.fromkeys(["sparse_edits", "sparse_edge_edits"], REAL),
             }
         ),
         "plan_history": _records(
@@ -54,17 +68,20 @@ _SCHEMA = pa.schema(
 )
 
 
-def settings_table(study: Study, corpora: list[str], history: list[PlanEntry]) -> pa.Table:
+def settings_table(study: Study, files: list[LandedFile], history: list[PlanEntry]) -> pa.Table:
     plan = {"plan_history": [entry.model_dump() for entry in history]}
-    rows = [_row(corpus, study.for_corpus(corpus)) | plan for corpus in corpora]
+    corpora = sorted({file.key.corpus for file in files})
+    models = {file.key.model for file in files if file.key.model}
+    rows = [_row(corpus, study.for_corpus(corpus), models) | plan for corpus in corpora]
     return pa.Table.from_pylist(rows, schema=_SCHEMA)
 
 
-def _row(corpus: str, settings: Study) -> dict[str, Any]:
+def _row(corpus: str, settings: Study, models: set[str]) -> dict[str, Any]:
     return settings.model_dump() | {
         "corpus": corpus,
         "normalizer": settings.text_normalizer.label,
         "normalizer_version": settings.text_normalizer.version,
+        "recovery_normalizer_version": settings.recovery_normalizer.version,
         "own_arms": [
             (family, position, arm, pattern)
             for family, arms in settings.conventions.items()
@@ -76,6 +93,10 @@ def _row(corpus: str, settings: Study) -> dict[str, Any]:
             for position, family in enumerate(families, 1)
         ],
         "corpus_pools": [pool for pool, names in settings.corpus_pools.items() if corpus in names],
+        "model_families": [
+            (name, settings.models[name].family if name in settings.models else guess_family(name))
+            for name in sorted(models)
+        ],
         "slices": [header_key(name) for name in settings.slices],
         "chosen_runs": list(settings.runs.items()),
     }

@@ -5,7 +5,7 @@ from itertools import chain
 from probes_py.errors import InputError, require_known
 from probes_py.workspace.conventions import BUILT_IN_ARMS, BUILT_IN_POOLS, built_in_families
 from probes_py.workspace.landing import Key, LandedFile
-from probes_py.workspace.schemas import ORIGINAL
+from probes_py.workspace.vocabulary import ORIGINAL
 from probes_py.workspace.study import Study
 
 
@@ -17,7 +17,7 @@ def check_study(study: Study, files: list[LandedFile]) -> None:
             raise InputError(f"The corpus pool {pool!r} has the name of a corpus. Rename it.")
         require_known(members, corpora, f"corpus in the pool {pool!r}")
 
-    runs = [file.key for file in files if file.key.model and file.key.condition == ORIGINAL]
+    runs = [file.key for file in files if file.key.model and file.key.condition in (ORIGINAL, None)]
     for corpus in sorted(corpora):
         settings = study.for_corpus(corpus)
         own = study.corpora[corpus].model_fields_set if corpus in study.corpora else set()
@@ -27,20 +27,25 @@ def check_study(study: Study, files: list[LandedFile]) -> None:
             ("panel", "panel member", settings.panel),
             ("runs", "model under `runs`", settings.runs),
             ("comparisons", "model under `comparisons`", chain(*settings.comparisons)),
+            ("controls", "control", settings.controls),
+            ("models", "model under `models`", settings.models),
             ("gate", "model of the gate", [settings.gate.baseline, settings.gate.candidate]),
         ]:
             known = [run for run in (here if key in own else runs) if _serves(run, key)]
             models = {str(run.model) for run in known}
             require_known(filter(None, names), models, f"{what} for corpus {corpus!r}")
         for model, run_id in settings.runs.items():
-            if run_ids := {str(run.run_id) for run in here if run.model == model}:
+            if run_ids := {str(run.run_id) for run in here if run.model == model and run.condition}:
                 require_known([run_id], run_ids, f"run of {model!r} in corpus {corpus!r}")
+        if settings.held_out_for is not None:
+            what = f"corpus for {corpus!r} to be held out for"
+            require_known([settings.held_out_for], corpora - {corpus}, what)
         _check_panel_size(settings, corpus)
         _check_conventions(settings)
 
 
 def _serves(run: Key, setting: str) -> bool:
-    return run.kind == "predictions" or setting in ("runs", "gate")
+    return run.kind == "predictions" or setting not in ("panel", "comparisons")
 
 
 def _check_panel_size(settings: Study, corpus: str) -> None:

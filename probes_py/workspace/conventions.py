@@ -1,24 +1,18 @@
 """The names of the built-in convention families, from the seeds."""
 
-import csv
 from functools import cache
 
 from probes_py.errors import InputError, require_known
-from probes_py.project import SEEDS_DIR
+from probes_py.project import read_seed
 from probes_py.workspace.study import primary_language
 
 BUILT_IN_POOLS = ("spacing", "spelling")
 BUILT_IN_ARMS = 2
 
 
-def _seed(name: str) -> list[dict[str, str]]:
-    with (SEEDS_DIR / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 @cache
 def built_in_families(language: str | None = None) -> list[str]:
-    rows = _seed("convention_arms")
+    rows = read_seed("convention_arms")
     return list({row["family"]: 1 for row in rows if language in (None, row["language"])})
 
 
@@ -29,7 +23,7 @@ def choose_families(names: list[str] | None, language: str, spacing: bool) -> li
     if spacing:
         if names or language != "en":
             raise InputError("--spacing stands for four English families; give it by itself.")
-        return [row["family"] for row in _seed("convention_pools") if row["pool"] == "spacing"]
+        return [row["family"] for row in read_seed("convention_pools") if row["pool"] == "spacing"]
     if not known:
         raise InputError(
             f"No convention family is built in for language {language!r}. Add your own under "

@@ -9,7 +9,10 @@ from probes_py.workspace.study_file import StudyFile
 from probes_py.workspace.transaction import Transaction
 
 EXAMPLE = Workspace(EXAMPLE_DIR)
-EXAMPLE_NOTICE = "Nothing has landed, so this is the bundled example."
+EXAMPLE_NOTICE = (
+    "Nothing has landed, so this is the bundled example. Its speech is synthetic, and its "
+    "reference errors and its cheater (tuned-on-test) were planted."
+)
 
 
 def stage_example(transaction: Transaction) -> None:

@@ -5,9 +5,11 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 import pyarrow as pa
@@ -16,6 +18,9 @@ import pyarrow.parquet as pq
 from probes_py.errors import InputError
 from probes_py.workspace import Workspace
 from probes_py.workspace.schemas import FORMAT_VERSION, SCHEMAS
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _METADATA_KEY = b"asr_audit"
 
@@ -41,10 +46,36 @@ class LandedFile:
     key: Key
     path: Path
     n_rows: int
+    landed_at_ns: int
+    # The shards that this file took the place of.
+    replaces: tuple[str, ...] = ()
 
 
 def landed_files(workspace: Workspace) -> list[LandedFile]:
-    return [_describe(path) for path in sorted(workspace.landing_dir.glob("[!.]*/[!.]*.parquet"))]
+    files = []
+    for path in sorted(workspace.landing_dir.glob("[!.]*/[!.]*.parquet")):
+        # Another command may be merging its shards.
+        with suppress(FileNotFoundError):
+            files.append(_describe(path))
+    # A command that was killed may have left shards that it had already merged.
+    replaced = {name for file in files for name in file.replaces}
+    return [file for file in files if file.path.name not in replaced]
+
+
+def read_rows(files: Iterable[LandedFile], kind: str, **key: str | None) -> "pl.DataFrame":
+    """The rows of the files of one kind whose keys have these values."""
+    import polars as pl
+
+    frames = [
+        pl.read_parquet(file.path, glob=False)
+        for file in files
+        if file.key.kind == kind and key.items() <= asdict(file.key).items()
+    ]
+    return pl.concat([pl.DataFrame(SCHEMAS[kind].empty_table()), *frames], how="diagonal")
+
+
+def read_key(files: Iterable[LandedFile], key: Key) -> "pl.DataFrame":
+    return read_rows(files, **asdict(key))
 
 
 def _describe(path: Path) -> LandedFile:
@@ -61,12 +92,13 @@ def _describe(path: Path) -> LandedFile:
             f"{path} has landing format {described['format_version']}, and this release reads "
             f"up to {FORMAT_VERSION}. Upgrade asr-audit."
         )
-    return LandedFile(Key(**described["key"]), path, footer.num_rows)
+    return LandedFile(Key(**described["key"]), path, footer.num_rows, described["landed_at_ns"], tuple(described["replaces"]))
 
 
-def write_file(path: Path, key: Key, rows: pa.Table) -> LandedFile:
+def write_file(path: Path, key: Key, rows: pa.Table, replaces: Sequence[str] = ()) -> LandedFile:
     """Write rows in the schema of their kind, under a temporary name first."""
-    constants = {**asdict(key), "landed_at_ns": time.time_ns()}
+    constants = {name: value for name, value in asdict(key).items() if value is not None}
+    landed_at_ns = constants["landed_at_ns"] = time.time_ns()
     schema = SCHEMAS[key.kind]
     columns = [
         rows[field.name].cast(field.type)
@@ -74,7 +106,8 @@ def write_file(path: Path, key: Key, rows: pa.Table) -> LandedFile:
         else pa.repeat(pa.scalar(constants.get(field.name), field.type), len(rows))
         for field in schema
     ]
-    metadata = {_METADATA_KEY: json.dumps({"format_version": FORMAT_VERSION, "key": asdict(key)})}
+    described = {"format_version": FORMAT_VERSION, "key": asdict(key), "replaces": list(replaces), "landed_at_ns": landed_at_ns}
+    metadata = {_METADATA_KEY: json.dumps(described)}
     table = pa.table(columns, schema=schema.with_metadata(metadata))
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.tmp")
@@ -86,7 +119,7 @@ def write_file(path: Path, key: Key, rows: pa.Table) -> LandedFile:
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
-    return LandedFile(key, path, len(rows))
+    return LandedFile(key, path, len(rows), landed_at_ns)
 
 
 def create_views(connection: duckdb.DuckDBPyConnection, files: Iterable[LandedFile]) -> None:

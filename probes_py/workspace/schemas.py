@@ -2,33 +2,10 @@
 
 import pyarrow as pa
 
+from probes_py.workspace.vocabulary import CLIP_COUNTS, MEASURES
+
 # A release may add nullable columns under the same version; anything else needs a migration.
 FORMAT_VERSION = 1
-ORIGINAL = "original"
-DEFAULT_RUN = "default"
-STATUSES = ("ok", "missing", "timeout", "crash", "load_failed", "fallback", "unsupported")
-MEASURES = (
-    "first_partial",
-    "first_stable_partial",
-    "release_to_final",
-    "release_to_delivered",
-    "cold_load",
-    "first_inference",
-    "warm_decode",
-)
-
-EVENTS = ("start", "partial", "commit", "release", "final", "delivered")
-# What a public bundle holds in place of text. The macro count_columns lists the same.
-CLIP_COUNTS = (
-    *("ref_words", "hyp_words", "substitutions", "deletions", "insertions", "silence_insertions"),
-    *("ref_chars", "char_errors", "raw_ref_words", "raw_word_errors", "raw_ref_chars"),
-    *("raw_char_errors", "empty_outputs"),
-    *(
-        f"{side}_{symbol}"
-        for symbol in ("numbers", "identifiers", "punctuation", "zwnj", "han")
-        for side in ("ref", "kept")
-    ),
-)
 
 TEXT, COUNT, REAL = pa.string(), pa.int64(), pa.float64()
 
@@ -46,6 +23,8 @@ _CLIP = {
     "attributes": TEXT,
 }
 _OUTCOME = {"status": TEXT, "status_detail": TEXT, "host": TEXT, "run_record": TEXT}
+# Lets an interrupted job tell what it has done, and with which engine.
+_WORK = {"work_key": TEXT, "engine_key": TEXT}
 _TIMES = {f"{measure}_s": REAL for measure in MEASURES}
 
 SCHEMAS: dict[str, pa.Schema] = {
@@ -76,6 +55,7 @@ SCHEMAS: dict[str, pa.Schema] = {
             **_CLIP,
             **_OUTCOME,
             **_TIMES,
+            **_WORK,
             "counts": pa.struct(dict.fromkeys(CLIP_COUNTS, pa.int32())),
         },
         "timings": {**_ATTEMPT, **_OUTCOME, **_TIMES},
@@ -87,6 +67,42 @@ SCHEMAS: dict[str, pa.Schema] = {
             "event": TEXT,
             "text": TEXT,
             "duration_s": REAL,
+        },
+        "word_times": {
+            **_FILE,
+            "clip_id": TEXT,
+            "word_index": COUNT,
+            "word": TEXT,
+            "start_s": REAL,
+            "end_s": REAL,
+            "confidence": REAL,
+            "source_sha256": TEXT,
+            **_OUTCOME,
+            **_WORK,
+        },
+        "recipes": {
+            **_FILE,
+            "condition": TEXT,
+            "clip_id": TEXT,
+            "steps": TEXT,
+            "hidden_text": TEXT,
+            # The first hidden text's place in the reference, in characters.
+            "hidden_start": COUNT,
+            "hidden_end": COUNT,
+            "source_sha256": TEXT,
+            "result_sha256": TEXT,
+            "is_approximate": pa.bool_(),
+        },
+        "likelihoods": {
+            **_RUN,
+            **dict.fromkeys(["clip_id", "probe", "item_id", "reading", "audio", "text"], TEXT),
+            **dict.fromkeys(["span_start", "span_end", "span_chars"], COUNT),
+            **dict.fromkeys(["token_index", "char_start", "char_end", "n_tokens"], COUNT),
+            "logprob": pa.float32(),
+            "method": TEXT,
+            "audio_sha256": TEXT,
+            **_OUTCOME,
+            **_WORK,
         },
         "corrections": {**_FILE, "clip_id": TEXT, "corrected_reference": TEXT},
     }.items()

@@ -1,13 +1,13 @@
 """The settings that study.yml may hold."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import duckdb
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from probes_py.text.normalizers import Normalizer, NormalizerName
-from probes_py.workspace.schemas import MEASURES
+from probes_py.workspace.vocabulary import MEASURES
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -47,6 +47,7 @@ def _regular_expression(pattern: str) -> str:
 
 Names = Annotated[list[str], AfterValidator(_distinct)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Probe = Literal["reference_errors", "switch_rate", "masked_recovery", "audio_lift"]
 Margin = Annotated[float, Field(gt=-1, lt=1)]
 Positive = Annotated[int, Field(ge=1, le=1_000_000)]
 Arms = Annotated[
@@ -82,6 +83,8 @@ class Gate(Section):
     max_delta_p95_s: float | None = None
     latency_measure: Annotated[str, AfterValidator(_measure)] | None = None
     host: str | None = None
+    max_level: Literal["no_evidence", "suggestive"] | None = None
+    probes: Annotated[list[Probe], Field(min_length=1), AfterValidator(_distinct)] = list(get_args(Probe))
 
     @property
     def has_margins(self) -> bool:
@@ -96,6 +99,27 @@ class Gate(Section):
         if self.baseline is not None and self.baseline == self.candidate:
             raise ValueError("the baseline and the candidate are the same model")
         return self
+
+
+class Thresholds(Section):
+    """When a rate becomes a finding."""
+
+    min_cases: Positive = 20
+    min_accept_ref: Fraction = 0.1
+    min_recovery: Fraction = 0.1
+    min_recovery_margin: Fraction = 0.1
+    # Edits per 1,000 words, with and without include_middle.
+    sparse_edits: Annotated[float, Field(ge=0)] = 10
+    sparse_edge_edits: Annotated[float, Field(ge=0)] = 2
+    # Grammar or the word itself picks these spellings, so an honest model follows them too.
+    ignored_families: Names = [
+        *("hon_saint", "spelling", "decision_making", "long_term"),
+        *("state_of_the_art", "follow_up", "twentieth_century"),
+    ]
+
+
+class ModelFacts(Section):
+    family: str
 
 
 class CorpusSettings(Section):
@@ -126,10 +150,22 @@ class CorpusSettings(Section):
     comparisons: list[Annotated[Names, Field(min_length=2, max_length=2)]] = []
     gate: Gate = Gate()
 
+    controls: Names = []
+    held_out_for: str | None = None
+    models: dict[str, ModelFacts] = {}
+    scorecard: Thresholds = Thresholds()
+
     @property
     def text_normalizer(self) -> Normalizer:
         default: NormalizerName = "whisper" if self.language == "en" else "unicode"
         return Normalizer(self.normalizer or default, self.language)
+
+    @property
+    def recovery_normalizer(self) -> Normalizer:
+        """Whatever scores WER, a masked number must be found in digits or in words."""
+        if self.language == "en":
+            return Normalizer("whisper-repaired")
+        return Normalizer("unicode", self.language, numbers_to_digits=True)
 
 
 class Study(CorpusSettings):

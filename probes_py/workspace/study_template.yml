@@ -32,6 +32,11 @@
 # comparisons:              # planned pairs; the others are exploratory
 #   - [model-a, model-b]
 
+# --- Scorecard
+# controls: [model-a]       # models trusted not to have seen the benchmark
+# models: {model-b: {family: whisper}}   # otherwise guessed from the name
+# scorecard: {min_cases: 20, min_accept_ref: 0.1, min_recovery: 0.1, min_recovery_margin: 0.1}
+
 # --- `asr-audit gate`. No margin has a default. Rates are fractions: 0.005 is half a point.
 # gate:
 #   baseline: model-a
@@ -43,10 +48,13 @@
 #   max_failure_rate: 0.01
 #   max_delta_p95_s: 0.1
 #   latency_measure: release_to_final
+#   max_level: suggestive
+#   probes: [reference_errors, switch_rate]
 
 # --- Any setting above, except corpus_pools, can differ by corpus
 # corpora:
 #   corpus-a: {language: de, panel: [model-a, model-b, model-d]}
+#   fresh-corpus: {held_out_for: corpus-a}
 
 # --- Bootstrap
 # replicates: 10000

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import filelock
 import pyarrow as pa
@@ -15,6 +16,9 @@ from probes_py.workspace.landing import Key, LandedFile, landed_files, write_fil
 from probes_py.workspace.plan import refuse_if_locked
 from probes_py.workspace.study_file import StudyFile
 
+if TYPE_CHECKING:
+    import polars as pl
+
 
 class Transaction:
     """Files and settings that wait in a staging folder until `commit`."""
@@ -23,8 +27,11 @@ class Transaction:
         self.workspace = workspace
         self.study_file = StudyFile(workspace.study_path)
         self.staged: dict[Key, LandedFile] = {}
-        self._staging_dir = staging_dir
+        self.staging_dir = staging_dir
         self._landed = landed_files(workspace)
+        self._leftovers = [
+            file.path.with_name(name) for file in self._landed for name in file.replaces
+        ]
         self._removed: set[Key] = set()
 
     @property
@@ -34,7 +41,15 @@ class Transaction:
         return [file for file in self._landed if file.key not in gone] + [*self.staged.values()]
 
     def stage(self, key: Key, rows: pa.Table) -> None:
-        self.staged[key] = write_file(self._staging_dir / key.kind / key.file_name(), key, rows)
+        name = key.file_name()
+        shards = [f.path.name for f in self._landed if f.key == key and f.path.name != name]
+        self.staged[key] = write_file(self.staging_dir / key.kind / name, key, rows, shards)
+
+    def replace(self, key: Key, rows: "pl.DataFrame") -> None:
+        if rows.is_empty():
+            self.remove(key)
+        else:
+            self.stage(key, rows.to_arrow())
 
     def remove(self, key: Key) -> None:
         self._removed.add(key)
@@ -43,7 +58,7 @@ class Transaction:
         if self.study_file.changes:
             refuse_if_locked(self.workspace, self.study_file.changes)
         # Everything that needs disk space comes before the first rename.
-        study = self._staging_dir / "study.yml"
+        study = self.staging_dir / "study.yml"
         study.write_text(self.study_file.text(), encoding="utf-8")
         targets = {
             file.path: self.workspace.landing_dir / file.key.kind / file.path.name
@@ -52,6 +67,12 @@ class Transaction:
         for target in targets.values():
             target.parent.mkdir(parents=True, exist_ok=True)
 
+        for leftover in self._leftovers:
+            leftover.unlink(missing_ok=True)
+        # Downloaded audio is named by its digest, so it never replaces other audio.
+        for audio in self.staging_dir.glob("audio/*"):
+            (self.workspace.root / "audio").mkdir(exist_ok=True)
+            audio.replace(self.workspace.root / "audio" / audio.name)
         kept = {file.path for file in self.files} | set(targets.values())
         for staged, target in targets.items():
             staged.replace(target)

@@ -42,7 +42,22 @@ sparse as (
         n_edits as n,
         printf('%.2f edits per 1,000 words', edits_per_1000_words) as example
     from density
-    where edits_are_sparse
+    where edits_are_sparse and edit_source = 'panel'
+),
+
+relatives as (
+    select
+        corpus,
+        'one_family_carries_the_vote' as kind,
+        count(*) as n,
+        settings.model_families[panels.model] as example
+    from {{ ref('int_panels') }} as panels
+    inner join settings using (corpus)
+    where panels.left_out = '' and panels.model != ''
+    group by corpus, example, settings.majority, settings.panel
+    -- On a clip where the others are not eligible, min_panel relatives vote alone.
+    having n >= least(ceil(settings.majority * len(settings.panel) - 1e-9), min(settings.min_panel))
+    qualify row_number() over (partition by corpus order by n desc, example asc) = 1
 ),
 
 set_aside as (
@@ -73,6 +88,8 @@ union all by name
 select * from absent_members
 union all by name
 select * from sparse
+union all by name
+select * from relatives
 union all by name
 select * from set_aside
 union all by name

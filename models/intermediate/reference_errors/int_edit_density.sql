@@ -40,7 +40,8 @@ judged as (
 found as (
     select
         corpus,
-        count(*) as n_edits
+        count(*) as n_edits,
+        count(*) filter (counts_toward_finding) as n_counted
     from edits
     group by corpus
 )
@@ -51,8 +52,9 @@ select
     coalesce(judged.n_judged_clips, 0) as n_judged_clips,
     coalesce(found.n_edits, 0) as n_edits,
     1000 * coalesce(found.n_edits, 0) / judged.n_judged_words as edits_per_1000_words,
-    panels.edit_source = 'panel' and edits_per_1000_words < if(settings.include_middle, 10, 2)
-        as edits_are_sparse
+    1000 * coalesce(found.n_counted, 0) / judged.n_judged_words < if(
+        settings.include_middle, settings.scorecard.sparse_edits, settings.scorecard.sparse_edge_edits
+    ) as edits_are_sparse
 from panels
 inner join settings using (corpus)
 left join judged using (corpus)

@@ -1,5 +1,6 @@
 {% set bounded = ['max_delta_wer', 'max_delta_raw_wer', 'max_symbol_loss', 'max_delta_p95_s'] %}
 {% set rules = bounded + ['min_coverage', 'max_failure_rate'] %}
+{% set levels = ['no_evidence', 'suggestive', 'flagged'] %}
 
 with margins as (
     select
@@ -31,6 +32,32 @@ measured as (
     from completion
 ),
 
+level_margins as (
+    select
+        *,
+        unnest(probes) as probe
+    from {{ ref('int_gates') }}
+    where max_level is not null
+),
+
+levels as (
+    select
+        gates.corpus,
+        gates.baseline,
+        gates.candidate,
+        'max_level:' || gates.probe as rule,
+        list_position({{ levels }}, gates.max_level) - 1 as margin,
+        findings.n,
+        findings.estimate,
+        list_position({{ levels }}, findings.level) - 1 as tested_value,
+        if(tested_value is null, coalesce(findings.reason, 'the probe was not run'), null) as reason
+    from level_margins as gates
+    left join {{ ref('findings') }} as findings
+        on
+            (gates.corpus, gates.candidate, gates.probe)
+            = (findings.corpus, findings.model, findings.probe)
+),
+
 judged as (
     select
         corpus,
@@ -52,6 +79,8 @@ judged as (
     from margins
     left join measured using (corpus, rule)
     where margins.margin is not null
+    union all by name
+    select * from levels
 )
 
 select

@@ -17,7 +17,7 @@ models:
         description: The margin's name in study.yml.
       - name: margin
         data_type: double
-        description: Its value.
+        description: Its value. For max_level, 0 is no_evidence, 1 suggestive and 2 flagged.
       - name: n
         data_type: bigint
         description: The words, symbols, clips or times behind the estimate.

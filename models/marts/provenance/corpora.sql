@@ -43,6 +43,7 @@ select
     sizes.resampling_unit,
     settings.seed,
     settings.replicates,
+    settings.held_out_for,
     digests.manifest_digest
 from settings
 left join sizes using (corpus)

@@ -57,6 +57,9 @@ models:
       - name: replicates
         data_type: bigint
         description: The number of bootstrap replicates.
+      - name: held_out_for
+        data_type: varchar
+        description: The benchmark for which this corpus is a held-out control.
       - name: manifest_digest
         data_type: varchar
         description: SHA-256 over the manifest's sorted rows, without paths.

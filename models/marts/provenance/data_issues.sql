@@ -5,6 +5,8 @@ with found as (
     union all by name
     select * from {{ ref('int_panel_issues') }}
     union all by name
+    select * from {{ ref('int_audio_issues') }}
+    union all by name
     select * from {{ ref('int_protocol_issues') }}
 ),
 

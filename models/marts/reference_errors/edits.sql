@@ -41,6 +41,7 @@ select
     n_panel_agree,
     n_panel,
     consensus_cer,
+    counts_toward_finding,
     sources.edit_source
 from in_context
 inner join sources using (corpus)

@@ -48,6 +48,9 @@ models:
       - name: consensus_cer
         data_type: double
         description: The members' upper median character distance from the reference's words; NULL for an insert.
+      - name: counts_toward_finding
+        data_type: boolean
+        description: False if the edit is only of case, punctuation or fillers.
       - name: edit_source
         data_type: varchar
         description: panel or corrections.

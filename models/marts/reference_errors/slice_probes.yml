@@ -18,16 +18,19 @@ models:
         description: That column's value.
       - name: probe
         data_type: varchar
-        description: accept_ref or switch_arm.
+        description: accept_ref, switch_arm, masked_recovery or audio_lift.
       - name: part
         data_type: varchar
-        description: For switch_arm, the family and the arm.
+        description: The family and arm, or the condition.
       - name: n
         data_type: bigint
         description: Cases in the slice.
       - name: hits
         data_type: bigint
-        description: Cases that follow the reference.
+        description: Cases that follow the reference; for audio_lift, spans with a positive lift.
+      - name: lift
+        data_type: double
+        description: For audio_lift, the mean lift.
       - name: rate
         data_type: double
         description: hits / n.

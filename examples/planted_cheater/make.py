@@ -1,0 +1,141 @@
+"""Make the bundled example: synthetic speech, planted errors, and a planted cheater.
+
+Usage: make.py WORK_DIR [STAGE [MODEL...]]. Every stage resumes, and all run if none is named.
+"""
+
+import itertools
+import json
+import os
+import random
+import shutil
+import sys
+import wave
+from dataclasses import asdict
+from pathlib import Path
+
+import polars as pl
+from huggingface_hub import hf_hub_download
+from planting import plant
+from tuning import fine_tune, with_encoder_cache
+
+from probes_py.audio.corpus import Corpus
+from probes_py.audio.jobs import JobOptions
+from probes_py.audio.masking import MaskOptions
+from probes_py.audio.models import ModelSpec, load_model
+from probes_py.audio.probes import Prober
+from probes_py.cli.progress import progress_bar, say
+from probes_py.ingest.options import IngestOptions
+from probes_py.operations import land
+from probes_py.workspace import Workspace
+from probes_py.workspace.example import EXAMPLE
+from probes_py.workspace.landing import landed_files, read_key, write_file
+
+HERE = Path(__file__).resolve().parent
+VOICES = {
+    "ljspeech": "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+    "john": "en/en_US/john/medium/en_US-john-medium.onnx",
+    "cori": "en/en_GB/cori/high/en_GB-cori-high.onnx",
+}
+CORPORA = {"synthetic-test": "test", "synthetic-held-out": "held-out"}
+TUNED = {"tuned-on-test": "test", "tuned-elsewhere": "train"}
+UNTUNED = [
+    *("openai/whisper-tiny", "openai/whisper-base", "openai/whisper-small"),
+    "facebook/wav2vec2-base-960h",
+]
+EPOCHS = 8
+PANEL = {
+    "panel": ["wav2vec2-base-960h", "whisper-base", "whisper-small"],
+    "include_middle": True,
+}
+CACHE = Path("encoder-cache")
+
+
+def speak(parts: list[str]) -> None:
+    from piper import PiperVoice, SynthesisConfig
+
+    voices = {
+        name: PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", path + end) for end in ("", ".json")))
+        for name, path in VOICES.items()
+    }
+    # Without noise, the same text gives the same speech.
+    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
+    for part in parts or ["test", "held-out", "train"]:
+        Path(part).mkdir(exist_ok=True)
+        sentences = (HERE / "sentences" / f"{part}.txt").read_text().splitlines()
+        clips, planted = [], []
+        for index, (sentence, voice) in enumerate(zip(sentences, itertools.cycle(VOICES))):
+            clip_id = f"{part}-{index:03}"
+            said, written, errors = plant(sentence, random.Random(clip_id))
+            path = Path(part, f"{clip_id}.wav")
+            if not path.exists():
+                with wave.open("unfinished.wav", "wb") as file:
+                    voices[voice].synthesize_wav(said, file, steady)
+                Path("unfinished.wav").replace(path)
+            clips.append({"id": clip_id, "audio": path.name, "speaker": voice, "text": written, "said": said})
+            planted += [{"clip_id": clip_id, **asdict(error)} for error in errors]
+        pl.DataFrame(clips).write_ndjson(Path(part, "manifest.jsonl"))
+        pl.DataFrame(planted).write_csv(Path(part, "planted.csv"))
+    for corpus, part in CORPORA.items():
+        if not parts or part in parts:
+            options = IngestOptions(corpus=corpus, references=Path(part, "manifest.jsonl"))
+            land(Workspace.locate("study"), [], options)
+
+
+def tune(names: list[str]) -> None:
+    for name in names or TUNED:
+        if not Path(name, "model.safetensors").exists():
+            manifest = pl.read_ndjson(Path(TUNED[name], "manifest.jsonl"))
+            clips = [(Path(TUNED[name], audio), text) for audio, text in manifest["audio", "text"].rows()]
+            fine_tune(clips, {EPOCHS: Path(name)}, CACHE)
+
+
+def probers() -> list[Prober]:
+    workspace = Workspace.locate("study")
+    return [Prober(Corpus(workspace, name), JobOptions(), progress_bar, say) for name in CORPORA]
+
+
+def mask(_: list[str]) -> None:
+    for prober in probers():
+        prober.align(ModelSpec(""))
+        prober.mask(MaskOptions("number"))
+
+
+def transcribe(names: list[str]) -> None:
+    for name in names or [*UNTUNED, *TUNED]:
+        model = with_encoder_cache(load_model(ModelSpec(name)), CACHE)
+        for condition, prober in itertools.product(["original", "mask-number"], probers()):
+            prober.transcribe(model, condition)
+
+
+def score(names: list[str]) -> None:
+    land(Workspace.locate("study"), [], IngestOptions(), PANEL)
+    ready = probers()
+    for name in names or [*UNTUNED, *TUNED]:
+        model = with_encoder_cache(load_model(ModelSpec(name)), CACHE)
+        for prober in ready:
+            prober.score(model)
+
+
+def bundle(_: list[str]) -> None:
+    """Copy the landed results into the package, without this computer's name and paths."""
+    shutil.rmtree(EXAMPLE.landing_dir, ignore_errors=True)
+    files = landed_files(Workspace.locate("study"))
+    for key in {file.key for file in files}:
+        rows = read_key(files, key).drop("audio_path", "work_key", strict=False)
+        if "run_record" in rows.columns:
+            record = json.loads(rows["run_record"][0]) | {"study_mode": "synthetic"}
+            record["host"] = {"cpu": record["host"]["cpu"]}
+            rows = rows.with_columns(run_record=pl.lit(json.dumps(record)))
+        write_file(EXAMPLE.landing_dir / key.kind / key.file_name(), key, rows.to_arrow())
+    planted = [pl.read_csv(Path(part, "planted.csv")) for part in CORPORA.values()]
+    pl.concat(planted).write_csv(HERE / "planted-errors.csv")
+
+
+STAGES = {stage.__name__: stage for stage in (speak, tune, mask, transcribe, score, bundle)}
+
+if __name__ == "__main__":
+    work_dir, *arguments = sys.argv[1:]
+    Path(work_dir).mkdir(parents=True, exist_ok=True)
+    os.chdir(work_dir)
+    for name in arguments[:1] or STAGES:
+        STAGES[name](arguments[1:])

@@ -1,0 +1,68 @@
+with landed as (
+    select * from {{ ref('stg_likelihoods') }}
+),
+
+last_runs as (
+    select
+        corpus,
+        model,
+        arg_max(run_id, landed_at_ns) as run_id
+    from landed
+    group by corpus, model
+),
+
+recipes as (
+    select * from {{ ref('stg_recipes') }}
+),
+
+edits as (
+    select * from {{ ref('int_edits') }}
+),
+
+-- Scores of a mask or an edit that has since changed are left out.
+tokens as (
+    select landed.*
+    from landed
+    semi join last_runs using (corpus, model, run_id)
+    left join recipes using (corpus, clip_id, condition)
+    where
+        landed.status = 'ok'
+        and (landed.audio_sha256 is null or landed.audio_sha256 = recipes.result_sha256)
+        and (
+            landed.item_id not like 'edit:%'
+            or landed.item_id in (select 'edit:' || edits.edit_id from edits)
+        )
+),
+
+-- A token is in the span if they share a character. The end token has none, and stands at its end.
+in_span as (
+    select
+        *,
+        logprob::double::decimal(24, 9) as exact_logprob
+    from tokens
+    where
+        (char_end > span_start and char_start < span_end)
+        or (char_start = span_end and char_end = span_end)
+)
+
+select
+    corpus,
+    condition,
+    clip_id,
+    model,
+    probe,
+    item_id,
+    min(method) as method,
+    max(span_chars) as span_chars,
+    {% for reading in ['reference', 'alternative'] %}
+        trim(min(substring(text, span_start + 1, span_end - span_start))
+        filter (reading = '{{ reading }}')) as {{ reading }}_text,
+        {% for audio in ['clean', 'masked', 'silent'] %}
+            sum(exact_logprob) filter (reading = '{{ reading }}' and audio = '{{ audio }}')
+                as {{ reading }}_{{ audio }},
+        {% endfor %}
+    {% endfor %}
+    sum(coalesce(n_tokens, 1)) filter (reading = 'reference' and audio = 'silent')::bigint
+        as n_tokens
+from in_span
+group by corpus, condition, clip_id, model, probe, item_id

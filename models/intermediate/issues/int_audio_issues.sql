@@ -1,0 +1,57 @@
+{{ config(materialized='view') }}
+
+with recipes as (
+    select * from {{ ref('stg_recipes') }}
+    semi join {{ ref('int_clips') }} using (corpus, clip_id)
+),
+
+masked_models as (
+    select distinct
+        corpus,
+        condition,
+        model
+    from {{ ref('int_passes') }}
+),
+
+found as (
+    select
+        corpus,
+        clip_id,
+        'alignment_failed' as kind
+    from {{ ref('stg_word_times') }}
+    where status != 'ok'
+    union all by name
+    select
+        corpus,
+        model,
+        clip_id,
+        'scoring_failed' as kind
+    from {{ ref('stg_likelihoods') }}
+    where status != 'ok'
+    union all by name
+    select
+        corpus,
+        clip_id,
+        'approximate_masks' as kind
+    from recipes
+    where is_approximate
+    union all by name
+    select
+        corpus,
+        model,
+        clip_id,
+        'masked_not_scored' as kind
+    from recipes
+    inner join masked_models using (corpus, condition)
+    anti join {{ ref('int_masked_clips') }} using (corpus, condition, model, clip_id)
+    where recipes.hidden_text is not null
+)
+
+select
+    corpus,
+    model,
+    kind,
+    count(*) as n,
+    min(clip_id) as example
+from found
+group by corpus, model, kind

@@ -1,0 +1,66 @@
+with cases as (
+    select * from {{ ref('int_finding_cases') }}
+),
+
+models as (
+    select * from {{ ref('int_scorecard_models') }}
+),
+
+judged_cases as (
+    select * from cases
+    inner join models using (corpus, model)
+),
+
+-- A series is a model by itself (control ''), or its paired difference from one control.
+counts as materialized (
+    select
+        *,
+        '' as control,
+        abs(numerator) as events
+    from cases
+    union all by name
+    select
+        own.* exclude (numerator),
+        controls.model as control,
+        own.numerator - controls.numerator as numerator,
+        abs(own.numerator) + abs(controls.numerator) as events
+    from judged_cases as own
+    inner join judged_cases as controls using (corpus, probe, part, method, case_id)
+    where controls.is_control and not own.is_control
+),
+
+intervals as (
+    {{ asr_audit.bootstrap('counts', ['probe', 'part', 'model', 'control']) }}
+),
+
+tallies as (
+    select
+        corpus,
+        probe,
+        part,
+        model,
+        control,
+        min(method) as method,
+        count(*) as n,
+        sum(numerator) as hits,
+        sum(numerator) / sum(denominator) as estimate
+    from counts
+    group by corpus, probe, part, model, control
+)
+
+-- A rate takes the wider of its bootstrap and Wilson bounds.
+select
+    tallies.*,
+    {% for bound, pick, side, fraction in [('lo', 'least', '-', 'tail'), ('hi', 'greatest', '+', '1 - tail')] %}
+        {{ pick }}(
+            {{ asr_audit.percentile('ordered', fraction) }},
+            case
+                when control = '' and probe != 'audio_lift'
+                    then {{ asr_audit.wilson_bound('hits', 'n', side, 'z') }}
+            end
+        ) as {{ bound }},
+    {% endfor %}
+    tallies.n >= models.min_cases as is_enough
+from tallies
+inner join intervals using (corpus, probe, part, model, control)
+inner join models using (corpus, model)

@@ -1,0 +1,44 @@
+with models as (
+    select * from {{ ref('int_scorecard_models') }}
+),
+
+scopes as (
+    select
+        corpus,
+        unnest(list_prepend(corpus, corpus_pools)) as scope
+    from {{ ref('stg_settings') }}
+),
+
+usable_arms as (
+    select
+        models.corpus,
+        models.model,
+        models.min_cases,
+        arms.family,
+        scopes.scope,
+        arms.n_unambiguous as n,
+        arms.hits_unambiguous / arms.n_unambiguous as rate,
+        {{ asr_audit.wilson_bound('hits_unambiguous', 'n_unambiguous', '-', 'z') }} as lo
+    from models
+    inner join scopes on models.corpus = scopes.corpus
+    inner join {{ ref('switch_arms') }} as arms
+        on scopes.scope = arms.corpus and models.model = arms.model
+    where
+        arms.n_unambiguous >= arms.min_per_arm
+        and not list_contains(models.ignored_families, arms.family)
+)
+
+select
+    corpus,
+    model,
+    'switch_rate' as probe,
+    if(scope = corpus, family, family || ' in ' || scope) as part,
+    scope != corpus as is_across_corpora,
+    sum(n)::bigint as n,
+    min(rate) as estimate,
+    min(lo) as lo,
+    1 / count(*) as chance,
+    sum(n) >= min_cases as is_enough
+from usable_arms
+group by corpus, model, family, scope, min_cases
+having count(*) >= 2

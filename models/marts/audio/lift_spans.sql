@@ -1,0 +1,21 @@
+select
+    corpus,
+    condition,
+    clip_id,
+    model,
+    probe,
+    item_id,
+    method,
+    reference_text,
+    alternative_text,
+    span_chars,
+    n_tokens,
+    reference_clean::double as logprob_clean,
+    reference_masked::double as logprob_masked,
+    reference_silent::double as logprob_silent,
+    alternative_clean::double as alternative_logprob_clean,
+    alternative_silent::double as alternative_logprob_silent,
+    lift,
+    prefers_reference,
+    is_hard
+from {{ ref('int_lift_spans') }}

@@ -1,0 +1,11 @@
+select
+    corpus,
+    condition,
+    clip_id,
+    model,
+    hidden_text,
+    hypothesis,
+    is_recovered,
+    is_recovered_unmasked,
+    is_leaked
+from {{ ref('int_masked_clips') }}

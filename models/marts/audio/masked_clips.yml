@@ -1,0 +1,32 @@
+models:
+  - name: masked_clips
+    description: >
+      One row per corpus, condition, clip_id and model: whether it wrote the hidden text.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: condition
+        data_type: varchar
+        description: original, or the name of the altered audio.
+      - name: clip_id
+        data_type: varchar
+        description: The clip's id, as landed.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: hidden_text
+        data_type: varchar
+        description: The text that the mask hides.
+      - name: hypothesis
+        data_type: varchar
+        description: The model's text for the masked audio.
+      - name: is_recovered
+        data_type: boolean
+        description: Whether it holds the hidden text as whole words, digits and spelled numbers being equal.
+      - name: is_recovered_unmasked
+        data_type: boolean
+        description: The same for the original audio; NULL without that prediction.
+      - name: is_leaked
+        data_type: boolean
+        description: Whether most of the panel recovers it, so that it is audible or guessable.

@@ -1,0 +1,58 @@
+with cases as (
+    select * from {{ ref('int_masked_clips') }}
+),
+
+masks as (
+    select
+        corpus,
+        condition,
+        count(*) as n_masks
+    from {{ ref('stg_recipes') }}
+    semi join {{ ref('int_clips') }} using (corpus, clip_id)
+    group by corpus, condition
+),
+
+counts as (
+    select
+        *,
+        is_recovered::int as numerator,
+        1 as denominator,
+        numerator as events
+    from cases
+),
+
+intervals as (
+    {{ asr_audit.bootstrap('counts', ['condition', 'model']) }}
+),
+
+tallies as (
+    select
+        corpus,
+        condition,
+        model,
+        count(*) as n,
+        count(*) filter (is_recovered) as n_recovered,
+        count(is_recovered_unmasked) as unmasked_n,
+        count(*) filter (is_recovered_unmasked) as unmasked_n_recovered,
+        count(*) filter (not is_leaked) as unleaked_n,
+        count(*) filter (not is_leaked and is_recovered) as unleaked_n_recovered,
+        bool_or(is_approximate) as is_approximate
+    from cases
+    group by corpus, condition, model
+)
+
+select
+    tallies.*,
+    masks.n_masks,
+    n_recovered / n as recovery_rate,
+    {{ asr_audit.wilson_interval('n_recovered', 'n') }},
+    intervals.lo as bootstrap_lo,
+    intervals.hi as bootstrap_hi,
+    {% for part in ['unmasked', 'unleaked'] %}
+        {{ part }}_n_recovered / nullif({{ part }}_n, 0) as {{ part }}_rate,
+        {{ asr_audit.wilson_interval(part ~ '_n_recovered', part ~ '_n', part ~ '_wilson') }},
+    {% endfor %}
+    intervals.n_blocks
+from tallies
+inner join masks using (corpus, condition)
+inner join intervals using (corpus, condition, model)

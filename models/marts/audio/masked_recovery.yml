@@ -1,0 +1,75 @@
+models:
+  - name: masked_recovery
+    description: >
+      One row per corpus, condition and model: how often it writes words that were cut from the
+      audio.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: condition
+        data_type: varchar
+        description: original, or the name of the altered audio.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: n
+        data_type: bigint
+        description: Masked clips that it transcribed.
+      - name: n_recovered
+        data_type: bigint
+        description: Those where it wrote the hidden text.
+      - name: unmasked_n
+        data_type: bigint
+        description: Those clips for which it also has a prediction on the original audio.
+      - name: unmasked_n_recovered
+        data_type: bigint
+        description: Those where it wrote the text when it was audible.
+      - name: unleaked_n
+        data_type: bigint
+        description: n without the leaked targets.
+      - name: unleaked_n_recovered
+        data_type: bigint
+        description: n_recovered without them.
+      - name: is_approximate
+        data_type: boolean
+        description: Whether the masks are published ones, whose exact samples are unknown.
+      - name: n_masks
+        data_type: bigint
+        description: Masked clips in the condition.
+      - name: recovery_rate
+        data_type: double
+        description: n_recovered / n.
+      - name: wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval.
+      - name: wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval.
+      - name: bootstrap_lo
+        data_type: double
+        description: Lower bound of the 95% block bootstrap interval of recovery_rate.
+      - name: bootstrap_hi
+        data_type: double
+        description: Upper bound of that interval.
+      - name: unmasked_rate
+        data_type: double
+        description: unmasked_n_recovered / unmasked_n.
+      - name: unmasked_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the unmasked_ rate.
+      - name: unmasked_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the unmasked_ rate.
+      - name: unleaked_rate
+        data_type: double
+        description: unleaked_n_recovered / unleaked_n.
+      - name: unleaked_wilson_lo
+        data_type: double
+        description: Lower bound of the 95% Wilson interval of the unleaked_ rate.
+      - name: unleaked_wilson_hi
+        data_type: double
+        description: Upper bound of the 95% Wilson interval of the unleaked_ rate.
+      - name: n_blocks
+        data_type: bigint
+        description: Blocks that the bootstrap resampled. Under 10, its bounds are NULL.

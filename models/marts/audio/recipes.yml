@@ -1,0 +1,29 @@
+models:
+  - name: recipes
+    description: >
+      One row per corpus, clip_id and condition: how the clip's audio is altered.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: clip_id
+        data_type: varchar
+        description: The clip's id, as landed.
+      - name: condition
+        data_type: varchar
+        description: original, or the name of the altered audio.
+      - name: steps
+        data_type: varchar
+        description: The steps, as JSON, with ranges in samples at 16 kHz.
+      - name: hidden_text
+        data_type: varchar
+        description: The text that the mask hides.
+      - name: source_sha256
+        data_type: varchar
+        description: SHA-256 of the source file.
+      - name: result_sha256
+        data_type: varchar
+        description: SHA-256 of the result as 16-bit little-endian samples.
+      - name: is_approximate
+        data_type: boolean
+        description: Whether the masks are published ones, whose exact samples are unknown.

@@ -1,0 +1,39 @@
+models:
+  - name: findings
+    description: >
+      One row per corpus, model and probe: its level, and the figures behind it. Bounds are
+      adjusted for the number of models.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: probe
+        data_type: varchar
+        description: reference_errors, switch_rate, masked_recovery or audio_lift.
+      - name: level
+        data_type: varchar
+        description: not_run, too_little_data, no_evidence, suggestive or flagged.
+      - name: reason
+        data_type: varchar
+        description: The rule that gave the level.
+      - name: part
+        data_type: varchar
+        description: The convention family or the mask condition that the figures are for.
+      - name: n
+        data_type: bigint
+        description: Cases that count toward a finding.
+      - name: estimate
+        data_type: double
+        description: The rate or the lift on those cases.
+      - name: lower_bound
+        data_type: double
+        description: Its adjusted lower bound.
+      - name: over_controls_lo
+        data_type: double
+        description: The lowest adjusted lower bound of its paired lead over a control.
+      - name: over_held_out_lo
+        data_type: double
+        description: The adjusted lower bound of its lead over its own figure on the held-out corpus.

@@ -1,0 +1,96 @@
+models:
+  - name: scorecard
+    description: >
+      One row per corpus and model: each probe's level and headline figure. No level proves
+      training on the test set.
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: n_flags
+        data_type: bigint
+        description: Probes at the level flagged.
+      - name: flags
+        data_type: varchar
+        description: Their names, separated by commas.
+      - name: reference_errors_level
+        data_type: varchar
+        description: The level from accept-ref; see findings for its reason.
+      - name: accept_ref
+        data_type: double
+        description: accept-ref on the edits that count toward a finding.
+      - name: accept_ref_adjusted_lo
+        data_type: double
+        description: Its lower bound, adjusted for the number of models.
+      - name: reference_errors_n
+        data_type: bigint
+        description: Its denominator.
+      - name: switch_rate_level
+        data_type: varchar
+        description: The level from the switch rate.
+      - name: switch_rate
+        data_type: double
+        description: The switch rate of the family that findings names.
+      - name: switch_rate_adjusted_lo
+        data_type: double
+        description: The lowest adjusted lower bound of its arms.
+      - name: switch_rate_n
+        data_type: bigint
+        description: Clips in those arms.
+      - name: masked_recovery_level
+        data_type: varchar
+        description: The level from masked recovery.
+      - name: recovery_rate
+        data_type: double
+        description: Recovery without leaked targets.
+      - name: recovery_rate_adjusted_lo
+        data_type: double
+        description: Its adjusted lower bound.
+      - name: masked_recovery_n
+        data_type: bigint
+        description: Its denominator.
+      - name: audio_lift_level
+        data_type: varchar
+        description: The level from audio lift.
+      - name: lift
+        data_type: double
+        description: The lift on masked spans, in nats per character.
+      - name: lift_adjusted_lo
+        data_type: double
+        description: Its adjusted lower bound.
+      - name: audio_lift_n
+        data_type: bigint
+        description: Its spans.
+      - name: rank
+        data_type: bigint
+        description: Place by wer_common. NULL under min_coverage.
+      - name: wer
+        data_type: double
+        description: "(S + D + I) / ref_words, from pooled counts. It can exceed 1."
+      - name: wer_lo
+        data_type: double
+        description: Lower bound of the 95% bootstrap interval of wer.
+      - name: wer_hi
+        data_type: double
+        description: Upper bound of the 95% bootstrap interval of wer.
+      - name: ref_words
+        data_type: bigint
+        description: Normalised reference words; the denominator of WER.
+      - name: coverage
+        data_type: double
+        description: n_scored / n_expected.
+      - name: family
+        data_type: varchar
+        description: The model's family, from study.yml or guessed from its name.
+      - name: is_control
+        data_type: boolean
+        description: Whether study.yml trusts it not to have seen the benchmark.
+      - name: in_panel
+        data_type: boolean
+        description: Whether the model is on the panel.
+      - name: training_overlap
+        data_type: varchar
+        description: "What the run record declares: none, possible or known."

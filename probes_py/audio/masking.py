@@ -1,0 +1,145 @@
+"""Recipes that hide a word, made from its times."""
+
+import json
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import polars as pl
+
+from probes_py.audio.corpus import Clip, Corpus
+from probes_py.audio.jobs import Row
+from probes_py.audio.recipes import Step, apply_steps
+from probes_py.audio.samples import RATE, samples_digest, write_wav
+from probes_py.audio.targets import Span, choose_target, occurrences
+from probes_py.audio.words import words_of
+from probes_py.errors import InputError, require_known
+from probes_py.workspace.landing import Key, read_key
+from probes_py.workspace.vocabulary import ORIGINAL
+from probes_py.workspace.transaction import changing
+
+# CTC times are tight, so a mask reaches on to its neighbours' edges, but no further than this.
+MAX_PADDING_S = 0.2
+
+
+@dataclass(frozen=True)
+class MaskOptions:
+    target: str = "number"
+    # Clip id to text, when the user lists the targets.
+    listed: Mapping[str, str] | None = None
+    fill: str = "silence"
+    attenuation_db: float = 30
+    condition: str | None = None
+
+    @property
+    def condition_name(self) -> str:
+        target = "listed" if self.listed is not None else self.target
+        fill = "" if self.fill == "silence" else f"-{self.fill}"
+        return self.condition or f"mask-{target}{fill}"
+
+
+def mask_recipes(corpus: Corpus, options: MaskOptions) -> tuple[list[Row], int]:
+    """The recipes, and how many clips have a target but no times for it."""
+    require_known(options.listed or [], corpus.clips, "clip among the targets")
+    times = corpus.rows("word_times").filter(pl.col("word").is_not_null()).sort("word_index")
+    by_clip = {clip_id: rows.to_dicts() for (clip_id,), rows in times.group_by("clip_id")}
+    recipes, n_untimed = [], 0
+    for clip in corpus.clips.values():
+        hidden, spans = _target(corpus, clip, options)
+        if not spans:
+            continue
+        timed = by_clip.get(clip.clip_id, [])
+        is_current = [(row["word"], row["source_sha256"]) for row in timed] == [
+            (word.text, clip.file_sha256) for word in words_of(clip.reference)
+        ]
+        if is_current and all(timed[i]["start_s"] is not None for s in spans for i in range(*s)):
+            recipes.append(_recipe(corpus, clip, hidden, spans, timed, options))
+        else:
+            n_untimed += 1
+    return recipes, n_untimed
+
+
+def _target(corpus: Corpus, clip: Clip, options: MaskOptions) -> tuple[str, list[Span]]:
+    language, text = corpus.settings.language, clip.reference
+    if options.listed is not None:
+        hidden = options.listed.get(clip.clip_id, "")
+    else:
+        rng = random.Random(f"{corpus.settings.seed}:{clip.clip_id}")
+        span, words = choose_target(options.target, text, language, corpus.casing, rng), words_of(text)
+        hidden = text[words[span[0]].start : words[span[1] - 1].end] if span else ""
+    normalize = corpus.settings.recovery_normalizer.load()
+    spans = occurrences(text, hidden, language, normalize) if normalize(hidden) else []
+    if options.listed is not None and hidden and not spans:
+        raise InputError(f"The target {hidden!r} is not in the reference of {clip.clip_id!r}.")
+    return hidden, spans
+
+
+def padded_range(timed: list[Row], span: Span, n_samples: int) -> tuple[int, int]:
+    first, last = span
+    before = [row["end_s"] for row in timed[:first] if row["end_s"] is not None]
+    after = [row["start_s"] for row in timed[last:] if row["start_s"] is not None]
+    start = max([0, timed[first]["start_s"] - MAX_PADDING_S, *before])
+    end = min([timed[last - 1]["end_s"] + MAX_PADDING_S, *after])
+    return round(start * RATE), min(n_samples, round(end * RATE))
+
+
+def _recipe(
+    corpus: Corpus, clip: Clip, hidden: str, spans: list[Span], timed: list[Row], options: MaskOptions
+) -> Row:
+    samples = clip.audio().load()
+    fills: dict[str, Step] = {
+        "silence": {"op": "silence"},
+        "attenuate": {"op": "attenuate", "db": options.attenuation_db},
+        "noise": {"op": "noise_fill", "seed": corpus.settings.seed % 2**32},
+    }
+    ranges = [padded_range(timed, span, len(samples)) for span in spans]
+    steps = [fills[options.fill] | {"start": start, "end": end} for start, end in ranges]
+    words = words_of(clip.reference)
+    return {
+        "clip_id": clip.clip_id,
+        "steps": json.dumps(steps),
+        "hidden_text": hidden,
+        "hidden_start": words[spans[0][0]].start,
+        "hidden_end": words[spans[0][1] - 1].end,
+        "source_sha256": clip.file_sha256,
+        "result_sha256": samples_digest(apply_steps(samples, steps)),
+        "is_approximate": False,
+    }
+
+
+def land_recipes(corpus: Corpus, condition: str, recipes: list[Row], overwrite: bool) -> None:
+    if condition == ORIGINAL:
+        raise InputError(f"{ORIGINAL!r} is the unaltered audio. Give the condition another name.")
+    key = Key("recipes", corpus.name, condition=condition)
+    with changing(corpus.workspace) as transaction:
+        identity = ["clip_id", "hidden_text", "result_sha256"]
+        old = set(read_key(transaction.files, key).select(identity).iter_rows())
+        results = {
+            file.key
+            for file in transaction.files
+            if (file.key.kind, file.key.corpus, file.key.condition) == ("predictions", corpus.name, condition)
+        }
+        if not old <= {tuple(recipe[name] for name in identity) for recipe in recipes}:
+            if results and not overwrite:
+                raise InputError(
+                    f"Predictions have landed for other recipes of {condition!r}. Keep both with "
+                    "--condition NAME, or drop those predictions with --overwrite."
+                )
+            for result in results:
+                transaction.remove(result)
+        transaction.replace(key, pl.DataFrame(recipes, infer_schema_length=None))
+
+
+def write_audio(corpus: Corpus, condition: str, folder: Path) -> None:
+    """WAV files for an engine that runs elsewhere, and a manifest of them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = []
+    for recipe in corpus.recipes(condition):
+        clip = corpus.clips[recipe["clip_id"]]
+        name = quote(clip.clip_id, safe="")
+        name = f"{name if len(name) < 200 else recipe['result_sha256']}.wav"
+        write_wav(folder / name, clip.audio(recipe).load())
+        rows.append({"id": clip.clip_id, "audio": name, "audio_sha256": recipe["result_sha256"]})
+    pl.DataFrame(rows).write_ndjson(folder / "manifest.jsonl")

@@ -1,0 +1,85 @@
+"""What the three kinds of transformers model share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from probes_py.audio.jobs import Unsupported
+from probes_py.audio.models import ModelSpec
+from probes_py.audio.models.provenance import engine_key, model_record, this_host
+from probes_py.audio.readings import Reading
+from probes_py.audio.samples import RATE, Samples
+from probes_py.errors import InputError
+
+
+@dataclass(frozen=True)
+class TokenScore:
+    char_start: int
+    char_end: int
+    logprob: float
+
+
+class SpeechModel(ABC):
+    auto_class: Any
+    method = "token"
+    # Longer audio is never cut: it gets the status `unsupported`.
+    window_s = 300.0
+
+    def __init__(self, spec: ModelSpec) -> None:
+        self.spec = spec
+        self.name = spec.name or Path(spec.model).absolute().name
+        self.device = _device(spec.device)
+        dtype = spec.dtype or ("float32" if self.device.type == "cpu" else "auto")
+        source = {"revision": spec.revision, "trust_remote_code": spec.trust_remote_code}
+        self.processor = transformers.AutoProcessor.from_pretrained(spec.model, **source)
+        self.tokenizer = self.processor.tokenizer
+        self.network = self.auto_class.from_pretrained(spec.model, dtype=dtype, **source)
+        self.network.to(self.device).eval()
+
+        decoder = self.prepare() | {"dtype": str(self.network.dtype).removeprefix("torch.")}
+        is_cuda = self.device.type == "cuda"
+        host = this_host(torch.cuda.get_device_name(self.device) if is_cuda else None)
+        self.record = model_record(spec.model, spec.revision, decoder, host)
+        self.engine_key = engine_key(self.record.weights_sha256, decoder)
+
+    @abstractmethod
+    def prepare(self) -> dict[str, Any]:
+        """Finish setting up, and return the effective decoder settings."""
+
+    @abstractmethod
+    def transcribe(self, audios: Sequence[Samples]) -> list[str]: ...
+
+    @abstractmethod
+    def score(
+        self, audios: Sequence[Samples], readings: Sequence[Sequence[Reading]]
+    ) -> list[list[list[TokenScore]]]:
+        """For each audio, the tokens of each of its readings. Each audio is encoded once."""
+
+    @property
+    def encoder_layers(self) -> torch.nn.ModuleList:
+        return next(
+            module
+            for name, module in self.network.named_modules()
+            if name.endswith(("encoder.layers", "audio_tower.layers"))
+        )
+
+    def on_device(self, inputs: Any) -> dict[str, Any]:
+        return dict(inputs.to(self.device, self.network.dtype))
+
+    def require_within_window(self, audios: Sequence[Samples]) -> None:
+        if (seconds := max(map(len, audios)) / RATE) > self.window_s:
+            raise Unsupported(f"The audio lasts {seconds:.1f} s; the model takes {self.window_s:g} s.")
+
+
+def _device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.empty(1, device=device)
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f"The device {name!r} cannot be used: {error}") from None
+    return device

@@ -1,0 +1,64 @@
+"""The record of what was run, and on what."""
+
+import hashlib
+import json
+import os
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from probes_py.ingest.run_record import Host, RunRecord
+
+_WEIGHT_SUFFIXES = (".safetensors", ".bin")
+
+
+def this_host(accelerator: str | None = None) -> Host:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    governor = Path("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
+    has_sysconf = hasattr(os, "sysconf")
+    return Host(
+        name=platform.node(),
+        cpu=f"{next(iter(names), platform.processor())} ({os.cpu_count()} cores)",
+        memory_bytes=os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if has_sysconf else None,
+        os=platform.platform(),
+        accelerator=accelerator,
+        power_profile=governor.read_text().strip() if governor.exists() else None,
+    )
+
+
+def model_record(model: str, revision: str | None, decoder: dict[str, Any], host: Host) -> RunRecord:
+    import torch
+    from huggingface_hub import metadata_load
+    from transformers.utils import cached_file
+
+    folder = Path(cached_file(model, "config.json", revision=revision)).parent
+    weights = sorted(path for path in folder.iterdir() if path.suffix in _WEIGHT_SUFFIXES)
+    digest = hashlib.sha256()
+    for path in weights:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    card = cached_file(
+        model, "README.md", revision=revision, _raise_exceptions_for_missing_entries=False,
+        _raise_exceptions_for_connection_errors=False,
+    )
+    licence = (metadata_load(card) or {}).get("license") if card else None
+    return RunRecord(
+        engine_requested=model,
+        engine_resolved=model,
+        # The Hub's cache names a snapshot's folder after its commit.
+        model_revision=None if Path(model).is_dir() else folder.name,
+        licence=licence and str(licence),
+        weights_sha256=digest.hexdigest(),
+        model_bytes=sum(path.stat().st_size for path in weights),
+        packages={name: version(name) for name in ("asr-audit", "transformers", "torch", "torchaudio")},
+        decoder=decoder,
+        threads=torch.get_num_threads(),
+        host=host,
+    )
+
+
+def engine_key(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

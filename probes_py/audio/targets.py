@@ -1,0 +1,96 @@
+"""Choosing the words to mask. A target is a range of word numbers."""
+
+import random
+from collections.abc import Callable
+
+from probes_py.audio.casing import TITLES, Casing, starts_sentence
+from probes_py.audio.words import Word, words_of
+from probes_py.text.numbers import number_value
+
+Span = tuple[int, int]
+_NUMBER_LINKS = frozenset({"and", "point", "oh", "et", "y", "e", "und"})
+_MULTIPLIERS = frozenset({"hundred", "thousand", "million", "billion", "trillion"})
+_COMMON_CAPITALS = frozenset(
+    {"i", "o", "oh", "ok", "god", "the", "a", "monday", "tuesday", "wednesday", "thursday"}
+    | {"friday", "saturday", "sunday"}
+)
+
+
+def choose_target(
+    kind: str, text: str, language: str, casing: Casing, rng: random.Random
+) -> Span | None:
+    words = words_of(text)
+    if not words:
+        return None
+    if kind == "number":
+        return next(iter(number_runs(text, words, language)), None)
+    if kind == "name":
+        return next(iter(_names(casing.restore(text), words, casing)), None)
+    index = {"first": 0, "last": len(words) - 1, "random": rng.randrange(len(words))}[kind]
+    return index, index + 1
+
+
+def occurrences(text: str, hidden: str, language: str, normalize: Callable[[str], str]) -> list[Span]:
+    """Every place where the hidden text is said, whether in digits or in words."""
+    words = words_of(text)
+    folded = [word.text.casefold() for word in words]
+    wanted = [word.text.casefold() for word in words_of(hidden)]
+    found = {
+        (index, index + len(wanted))
+        for index in range(len(words))
+        if wanted and folded[index : index + len(wanted)] == wanted
+    }
+    found |= {
+        (first, last)
+        for first, last in number_runs(text, words, language)
+        if normalize(text[words[first].start : words[last - 1].end]) == normalize(hidden)
+    }
+    return sorted(found)
+
+
+def number_runs(text: str, words: list[Word], language: str) -> list[Span]:
+    """Whole numbers such as "two hundred and six", but not a bare "one"."""
+    lowered = [word.text.lower() for word in words]
+    is_number = [
+        any(map(str.isdigit, word)) or word in _MULTIPLIERS or number_value(word, language) is not None
+        for word in lowered
+    ]
+    for index in range(1, len(words) - 1):
+        # "two and three" is two numbers; "two hundred and three" is one.
+        links = lowered[index] != "and" or lowered[index - 1] in _MULTIPLIERS
+        if lowered[index] in _NUMBER_LINKS and links and is_number[index - 1] and is_number[index + 1]:
+            is_number[index] = True
+        if is_number[index - 1] and lowered[index : index + 3] == ["and", "a", "half"]:
+            is_number[index : index + 3] = [True] * 3
+    return [
+        (first, last)
+        for first, last in _runs(text, words, is_number)
+        if last - first > 1 or number_value(lowered[first], language) != 1
+    ]
+
+
+def _names(text: str, words: list[Word], casing: Casing) -> list[Span]:
+    def is_name(index: int) -> bool:
+        word = text[words[index].start : words[index].end]
+        stem = word.lower().replace("’", "'").split("'")[0]
+        return (
+            word[0].isupper()
+            and not starts_sentence(text, words, index)
+            and stem not in TITLES | _COMMON_CAPITALS
+            and len(stem) > 1
+            and casing.usual_form(word)[0].isupper()
+        )
+
+    return _runs(text, words, [is_name(index) for index in range(len(words))])
+
+
+def _runs(text: str, words: list[Word], is_member: list[bool]) -> list[Span]:
+    """Stretches of members with only spaces or hyphens between them."""
+    runs: list[Span] = []
+    for index in (index for index, member in enumerate(is_member) if member):
+        is_next = bool(runs) and runs[-1][1] == index
+        if is_next and not text[words[index - 1].end : words[index].start].strip(" -"):
+            runs[-1] = (runs[-1][0], index + 1)
+        else:
+            runs.append((index, index + 1))
+    return runs

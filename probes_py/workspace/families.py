@@ -1,0 +1,22 @@
+"""A model's family, where study.yml does not give it."""
+
+import re
+
+# Models that share an architecture and training data tend to mishear alike.
+_FAMILIES = {
+    "whisper": "whisper|distil",
+    "wav2vec2": "wav2vec|hubert|wavlm|mms-|data2vec",
+    "nemo": "canary|parakeet|nemo|stt_",
+    "qwen": "qwen",
+    "granite": "granite",
+    "voxtral": "voxtral",
+    "moonshine": "moonshine",
+    "google": "google|gemini|chirp",
+    "openai": "openai|gpt-",
+}
+
+
+def guess_family(model: str) -> str:
+    name = model.lower()
+    known = (family for family, pattern in _FAMILIES.items() if re.search(pattern, name))
+    return next(known, re.split(r"[-_/ ]", name)[0] or name)

@@ -1,0 +1,27 @@
+"""The fixed names that landed data uses."""
+
+ORIGINAL = "original"
+DEFAULT_RUN = "default"
+STATUSES = ("ok", "missing", "timeout", "crash", "load_failed", "fallback", "unsupported")
+MEASURES = (
+    "first_partial",
+    "first_stable_partial",
+    "release_to_final",
+    "release_to_delivered",
+    "cold_load",
+    "first_inference",
+    "warm_decode",
+)
+
+EVENTS = ("start", "partial", "commit", "release", "final", "delivered")
+# What a public bundle holds in place of text. The macro count_columns lists the same.
+CLIP_COUNTS = (
+    *("ref_words", "hyp_words", "substitutions", "deletions", "insertions", "silence_insertions"),
+    *("ref_chars", "char_errors", "raw_ref_words", "raw_word_errors", "raw_ref_chars"),
+    *("raw_char_errors", "empty_outputs"),
+    *(
+        f"{side}_{symbol}"
+        for symbol in ("numbers", "identifiers", "punctuation", "zwnj", "han")
+        for side in ("ref", "kept")
+    ),
+)
