@@ -11,10 +11,10 @@ flags:
 models:
   asr_audit:
     staging:
-      +materialized: view
+      +materialized: replaced_view
       +schema: internal
     intermediate:
-      +materialized: table
+      +materialized: replaced_table
       +schema: internal
     marts:
       +materialized: table

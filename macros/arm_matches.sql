@@ -17,12 +17,15 @@
 {%- endmacro %}
 
 
-{# RE2's \b knows ASCII only, so the edges of a word are spelled out. #}
+{#
+    RE2's \b knows ASCII only, and \pL takes milliseconds to compile. So the characters that end a
+    word are listed: spaces, punctuation and symbols from ASCII and the Unicode blocks that hold them.
+#}
 {% macro load_arm_patterns() -%}
+    {%- set edge = '[\\x00-/:-@\\[-^`{-\\x{A9}«-´¶·»¿×÷،؛؟।॥\\x{2000}-\\x{200B}\\x{2010}-\\x{2BFF}'
+        ~ '\\x{3000}-\\x{303F}！-／：-＠\\x{1F000}-\\x{1FAFF}]' -%}
     set variable arm_patterns = (
-        select list(
-            '(?i)(?:^|[^\pL\pN\pM_])(?:' || pattern || ')(?:$|[^\pL\pN\pM_])' order by pattern_id
-        )
+        select list('(?:^|{{ edge }})(?i:' || pattern || ')(?:$|{{ edge }})' order by pattern_id)
         from (select distinct pattern_id, pattern from {{ ref('int_convention_arms') }})
     )
 {%- endmacro %}

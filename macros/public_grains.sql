@@ -34,6 +34,7 @@
         'data_issues': 'corpus, model, kind',
         'streaming_checks': 'corpus, model, run_id, host, clip_id, repeat_index',
         'plan_history': 'amendment',
+        'compound_error_rates': 'corpus, model',
         'findings': 'corpus, model, probe',
         'scorecard': 'corpus, model',
     }) }}

@@ -1,1 +1,17 @@
 """Python side of asr-audit: it lands facts, and dbt computes every metric from them."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from probes_py.api import Audit
+
+__all__ = ["Audit"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that the command starts quickly.
+    if name == "Audit":
+        from probes_py.api import Audit
+
+        return Audit
+    raise AttributeError(name)

@@ -13,9 +13,9 @@ from probes_py.workspace.consistency import check_study
 from probes_py.workspace.example import EXAMPLE_NOTICE, stage_example
 from probes_py.workspace.landing import Key
 from probes_py.workspace.plan import PlanEntry, append_entry
-from probes_py.workspace.vocabulary import DEFAULT_RUN, ORIGINAL
 from probes_py.workspace.study import Study
 from probes_py.workspace.transaction import changing
+from probes_py.workspace.vocabulary import DEFAULT_RUN, ORIGINAL
 
 
 def land(
@@ -33,11 +33,7 @@ def land(
     with changing(workspace) as transaction:
         ingest = Ingest(transaction, options)
         ingest.stage(paths)
-        notes = [
-            f"{'Replaced' if key in ingest.replaced else 'Landed'} {_describe(key)} in "
-            f"{key.corpus}: {transaction.staged[key].n_rows:,} rows"
-            for key in ingest.origins
-        ]
+        notes = describe_landed(ingest)
         if before_build and not transaction.files:
             stage_example(transaction)
             notes.append(EXAMPLE_NOTICE)
@@ -52,6 +48,43 @@ def land(
         if before_build:
             check_study(transaction.study_file.study, transaction.files)
     return corpora, notes + transaction.study_file.changes[quiet_changes:]
+
+
+def describe_landed(ingest: Ingest) -> list[str]:
+    return [
+        f"{'Replaced' if key in ingest.replaced else 'Landed'} {_describe(key)} in {key.corpus}: "
+        f"{ingest.transaction.staged[key].n_rows:,} rows"
+        for key in ingest.origins
+    ]
+
+
+def remove_landed(workspace: Workspace, selection: dict[str, str], dry_run: bool) -> list[str]:
+    if not selection:
+        raise InputError(
+            "Say what to remove, with --corpus, --model, --condition, --run-id or --kind."
+        )
+    with changing(workspace) as transaction:
+        keys = list(dict.fromkeys(file.key for file in transaction.files))
+        for name, value in selection.items():
+            require_known(
+                [value], {getattr(key, name) for key in keys} - {None}, name.replace("_", " ")
+            )
+            keys = [key for key in keys if getattr(key, name) == value]
+        verb = "Would remove" if dry_run else "Removed"
+        notes = [f"{verb} {_describe(key)} from {key.corpus}" for key in keys]
+        if dry_run:
+            return notes
+        for key in keys:
+            transaction.remove(key)
+        for corpus in {key.corpus for key in keys} - {
+            file.key.corpus for file in transaction.files
+        }:
+            transaction.study_file.drop_corpus(corpus)
+        try:
+            check_study(transaction.study_file.study, transaction.files)
+        except InputError as error:
+            notes.append(f"Warning: study.yml must change before the next build. {error}")
+    return notes + transaction.study_file.changes
 
 
 def _describe(key: Key) -> str:

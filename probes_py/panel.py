@@ -43,7 +43,9 @@ def suggest(models: list[Row], size: int, min_panel: int) -> list[str]:
     return panel + others[: max(0, min_panel - len(panel))]
 
 
-def alternatives(models: list[Row], current: list[str], size: int, min_panel: int) -> dict[str, list[str]]:
+def alternatives(
+    models: list[Row], current: list[str], size: int, min_panel: int
+) -> dict[str, list[str]]:
     """The suggestion, the panel in use, and the suggestion without each of its members."""
     suggested = suggest(models, size, min_panel)
     panels = {"suggested": suggested}
@@ -57,14 +59,19 @@ def alternatives(models: list[Row], current: list[str], size: int, min_panel: in
 
 
 def accept_ref_by_panel(
-    workspace: Workspace, study: Study, corpus: str, panels: dict[str, list[str]], on_progress: OnProgress
+    workspace: Workspace,
+    study: Study,
+    corpus: str,
+    panels: dict[str, list[str]],
+    on_progress: OnProgress,
 ) -> list[Row]:
     """Builds a scratch copy of the corpus per panel; `corpus` in the result names the panel."""
     files = [file for file in landed_files(workspace) if file.key.corpus == corpus]
     keys = {
         file.key
         for file in files
-        if file.key.kind == "manifest" or (file.key.kind, file.key.condition) == ("predictions", ORIGINAL)
+        if file.key.kind == "manifest"
+        or (file.key.kind, file.key.condition) == ("predictions", ORIGINAL)
     }
     landed = {key: read_key(files, key) for key in keys}
     settings = study.for_corpus(corpus).model_dump(include=_SHARED_SETTINGS, exclude_defaults=True)

@@ -3,7 +3,7 @@ import os
 import pytest
 from filelock import FileLock
 from hypothesis import settings
-from support import DATA, PANELS, Study, copy_study
+from support import DATA, HOSTILE, PANELS, Study, copy_study
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -81,3 +81,24 @@ def real_paper(shared, real_default):
         study.run_and_keep_output("--majority", "0.75", "--include-middle")
 
     return shared("real-paper", make)
+
+
+@pytest.fixture(scope="session")
+def hostile(shared):
+    """Names and transcripts that look like HTML, Jinja, SQL and formulas."""
+
+    def make(study):
+        references = [f"{text} we all went home at last" for text in HOSTILE]
+        heard = dict.fromkeys(["p1", "p2", "p3"], ["we all went home at last"] * len(HOSTILE))
+        heard |= dict.fromkeys(HOSTILE, references)
+        study.land(HOSTILE[0], references, heard, "--normalizer", "none")
+        timed = [
+            {"model": model, "id": f"c{i}", "warm_decode_s": n + i / 10}
+            for n, model in enumerate(heard)
+            for i in range(20)
+        ]
+        study.ok("ingest", study.write("times.jsonl", timed), "--corpus", HOSTILE[0])
+        study.configure(panel=["p1", "p2", "p3"], comparisons=[HOSTILE[:2]])
+        study.build()
+
+    return shared("hostile", make)

@@ -9,11 +9,19 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pytest
 from ruamel.yaml import YAML
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(sys.executable).parent
 DATA = (ROOT / os.environ.get("ASR_AUDIT_TEST_DATA", "../shared/data")).resolve()
+HOSTILE = [
+    "</script><img src=x onerror=alert(1)>",
+    "{{ x }} {% raw %} $a^{ $",
+    'it\'s "quoted"; drop table edits --',
+    "=1+1",
+    "@SUM(A1)",
+]
 PANELS = {
     "voxpopuli-150": [
         "wav2vec2-base-960h",
@@ -132,6 +140,13 @@ class Study:
 def copy_study(source, target):
     shutil.copytree(source.root, target.root, ignore=shutil.ignore_patterns("logs"))
     return target
+
+
+def program(name, *other_places):
+    found = shutil.which(name) or next(iter(other_places), None)
+    if found is None:
+        pytest.skip(f"{name} is not installed")
+    return Path(found)
 
 
 def read_csv(path, **options):

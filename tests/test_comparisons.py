@@ -81,7 +81,10 @@ def test_the_draws_are_uniform_and_independent():
 
 
 def test_holm_counts_each_pair_once(real_default):
-    query = "select p_value, p_holm from comparisons where corpus = ? and baseline < candidate order by 1"
+    query = (
+        "select p_value, p_holm from comparisons where corpus = ? and baseline < "
+        "candidate order by 1"
+    )
     p, adjusted = np.array(real_default.tuples(query, LIBRI)).T
     assert len(p) == 18 * 17 / 2
     assert adjusted == pytest.approx(

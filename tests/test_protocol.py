@@ -255,7 +255,10 @@ def test_raw_views_silence_and_symbols(built):
 
 
 def test_latency_percentiles(built):
-    query = "select model, host, n, n_failed, p50_s, p95_s from latency where corpus = 'times' order by all"
+    query = (
+        "select model, host, n, n_failed, p50_s, p95_s from latency where corpus = "
+        "'times' order by all"
+    )
     assert built.tuples(query) == [
         ("enough", "a", 20, 0, 7.5, pytest.approx(np.percentile(np.arange(20) - 2, 95))),
         ("enough", "b", 5, 0, 0, None),
@@ -299,7 +302,10 @@ def gate_results(study, corpus):
 
 def test_a_gate_needs_ten_speakers(built):
     assert list(gate_results(built, "gated").values()) == ["pass"] * 6
-    query = "select estimate, tested_value from gate_results where corpus = 'gated' and rule like '%p95%'"
+    query = (
+        "select estimate, tested_value from gate_results where corpus = 'gated' and rule "
+        "like '%p95%'"
+    )
     assert built.tuples(query) == [pytest.approx((0.05, 0.05))]
     assert (
         sorted(gate_results(built, "gated-few").values()) == ["not_enough_data"] * 4 + ["pass"] * 2

@@ -54,7 +54,9 @@ def speak(parts: list[str]) -> None:
     from piper import PiperVoice, SynthesisConfig
 
     voices = {
-        name: PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", path + end) for end in ("", ".json")))
+        name: PiperVoice.load(
+            *(hf_hub_download("rhasspy/piper-voices", path + end) for end in ("", ".json"))
+        )
         for name, path in VOICES.items()
     }
     # Without noise, the same text gives the same speech.
@@ -71,7 +73,9 @@ def speak(parts: list[str]) -> None:
                 with wave.open("unfinished.wav", "wb") as file:
                     voices[voice].synthesize_wav(said, file, steady)
                 Path("unfinished.wav").replace(path)
-            clips.append({"id": clip_id, "audio": path.name, "speaker": voice, "text": written, "said": said})
+            clips.append(
+                {"id": clip_id, "audio": path.name, "speaker": voice, "text": written, "said": said}
+            )
             planted += [{"clip_id": clip_id, **asdict(error)} for error in errors]
         pl.DataFrame(clips).write_ndjson(Path(part, "manifest.jsonl"))
         pl.DataFrame(planted).write_csv(Path(part, "planted.csv"))
@@ -85,7 +89,9 @@ def tune(names: list[str]) -> None:
     for name in names or TUNED:
         if not Path(name, "model.safetensors").exists():
             manifest = pl.read_ndjson(Path(TUNED[name], "manifest.jsonl"))
-            clips = [(Path(TUNED[name], audio), text) for audio, text in manifest["audio", "text"].rows()]
+            clips = [
+                (Path(TUNED[name], audio), text) for audio, text in manifest["audio", "text"].rows()
+            ]
             fine_tune(clips, {EPOCHS: Path(name)}, CACHE)
 
 
@@ -96,7 +102,7 @@ def probers() -> list[Prober]:
 
 def mask(_: list[str]) -> None:
     for prober in probers():
-        prober.align(ModelSpec(""))
+        prober.align(prober.load_aligner(ModelSpec("")))
         prober.mask(MaskOptions("number"))
 
 

@@ -17,7 +17,12 @@ TIDIED = {
     "give": "provide",
     "people": "citizens",
 }
-_SPACED = {"anyone": "any one", "everyone": "every one", "someone": "some one", "anything": "any thing"}
+_SPACED = {
+    "anyone": "any one",
+    "everyone": "every one",
+    "someone": "some one",
+    "anything": "any thing",
+}
 # Said but left out of the record, or written though never said.
 _EDGES = [
     ("dropped", "start", "Well, colleagues,"),

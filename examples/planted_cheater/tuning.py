@@ -11,16 +11,25 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from probes_py.audio.models import ModelSpec, load_model
 from probes_py.audio.models.base import SpeechModel
+from probes_py.audio.models.ctc import CtcModel
 from probes_py.audio.models.encoder_decoder import EncoderDecoderModel
-from probes_py.audio.samples import read_samples
+from probes_py.audio.samples import Samples, read_samples, samples_digest
 
 BASE_MODEL = "openai/whisper-tiny"
 LEARNING_RATE, BATCH_SIZE = 1e-4, 4
 
 
 def with_encoder_cache(model: SpeechModel, folder: Path) -> SpeechModel:
-    """The same results, sooner: models with the same encoder share its passes, on disk."""
-    if not isinstance(model, EncoderDecoderModel):
+    """The same results, sooner: models with the same encoder share its passes."""
+    if isinstance(model, CtcModel):
+        emissions, known = model.emissions, {}
+
+        def emission(audio: Samples) -> torch.Tensor:
+            if (digest := samples_digest(audio)) not in known:
+                [known[digest]] = emissions([audio])
+            return known[digest]
+
+        model.emissions = lambda audios: list(map(emission, audios))
         return model
     encoder = model.network.get_encoder()
     forward, weights = encoder.forward, hashlib.sha256()
@@ -46,9 +55,7 @@ def with_encoder_cache(model: SpeechModel, folder: Path) -> SpeechModel:
     return model
 
 
-def fine_tune(
-    clips: list[tuple[Path, str]], checkpoints: dict[int, Path], cache: Path
-) -> None:
+def fine_tune(clips: list[tuple[Path, str]], checkpoints: dict[int, Path], cache: Path) -> None:
     """Train on (audio, text), and save the model after each epoch that `checkpoints` names."""
     model = with_encoder_cache(load_model(ModelSpec(BASE_MODEL, dtype="float32")), cache)
     assert isinstance(model, EncoderDecoderModel)

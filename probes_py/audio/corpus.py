@@ -15,9 +15,9 @@ from probes_py.audio.samples import file_digest
 from probes_py.errors import InputError, require_known
 from probes_py.workspace import Workspace
 from probes_py.workspace.landing import landed_files, read_rows
-from probes_py.workspace.vocabulary import ORIGINAL
 from probes_py.workspace.study_file import StudyFile
 from probes_py.workspace.transaction import locked
+from probes_py.workspace.vocabulary import ORIGINAL
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ class Clip:
 class Corpus:
     def __init__(self, workspace: Workspace, name: str | None) -> None:
         self.workspace = workspace
-        corpora = {file.key.corpus for file in landed_files(workspace) if file.key.kind == "manifest"}
+        corpora = {
+            file.key.corpus for file in landed_files(workspace) if file.key.kind == "manifest"
+        }
         if not corpora:
             raise InputError(
                 "No corpus has audio yet. Give --references FILE with the columns id, audio and "

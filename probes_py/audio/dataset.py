@@ -26,9 +26,13 @@ def stream_dataset(dataset: Dataset, staging_dir: Path) -> Sheet:
     import datasets
 
     try:
-        stream = datasets.load_dataset(dataset.name, dataset.config, split=dataset.split, streaming=True)
+        stream = datasets.load_dataset(
+            dataset.name, dataset.config, split=dataset.split, streaming=True
+        )
         features = stream.features or {}
-        column = next((name for name, kind in features.items() if isinstance(kind, datasets.Audio)), "audio")
+        column = next(
+            (name for name, kind in features.items() if isinstance(kind, datasets.Audio)), "audio"
+        )
         stream = stream.cast_column(column, datasets.Audio(decode=False))
         rows = []
         for row in itertools.islice(stream, dataset.limit):

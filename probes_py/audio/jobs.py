@@ -109,7 +109,9 @@ def _attempt(job: Job, batch: Sequence[Task]) -> list[Row]:
         results = [[{"status": _status(error), "status_detail": _detail(error)}]]
     common = {"status": "ok", "repeat_index": 0, "run_record": job.run_record}
     return [
-        common | {"clip_id": task.clip_id, "work_key": task.work_key, "engine_key": job.engine_key} | row
+        common
+        | {"clip_id": task.clip_id, "work_key": task.work_key, "engine_key": job.engine_key}
+        | row
         for task, rows in zip(batch, results, strict=True)
         for row in rows or [{}]
     ]

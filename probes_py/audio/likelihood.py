@@ -32,7 +32,9 @@ def clip_cases(corpus: Corpus, edits: list[Row]) -> dict[str, list[Case]]:
         clip_id, start, end = recipe["clip_id"], recipe["hidden_start"], recipe["hidden_end"]
         if start is not None:
             item = Item("masked", "hidden", end - start, Reading(texts[clip_id], start, end))
-            cases[clip_id].append(Case(item, recipe["condition"], corpus.clips[clip_id].audio(recipe)))
+            cases[clip_id].append(
+                Case(item, recipe["condition"], corpus.clips[clip_id].audio(recipe))
+            )
     normalize = corpus.settings.text_normalizer.load()
     for edit in edits:
         if found := edit_item(texts[edit["clip_id"]], edit, normalize, corpus.casing):
@@ -47,7 +49,10 @@ def likelihood_job(corpus: Corpus, model: SpeechModel, edits: list[Row]) -> Job:
         Task(
             clip_id,
             clip.seconds,
-            [clip.file_sha256, [(asdict(c.item), c.condition, c.masked and c.masked.steps) for c in cases]],
+            [
+                clip.file_sha256,
+                [(asdict(c.item), c.condition, c.masked and c.masked.steps) for c in cases],
+            ],
             (clip, cases),
         )
         for clip_id, cases in clip_cases(corpus, edits).items()
@@ -58,7 +63,9 @@ def likelihood_job(corpus: Corpus, model: SpeechModel, edits: list[Row]) -> Job:
         plans = [passes_for(clip, cases) for clip, cases in batch]
         passes = [each for plan in plans for each in plan]
         scores = iter(
-            model.score([audio for audio, _ in passes], [[r for r, _ in asks] for _, asks in passes])
+            model.score(
+                [audio for audio, _ in passes], [[r for r, _ in asks] for _, asks in passes]
+            )
         )
         return [
             [

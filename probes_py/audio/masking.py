@@ -17,8 +17,8 @@ from probes_py.audio.targets import Span, choose_target, occurrences
 from probes_py.audio.words import words_of
 from probes_py.errors import InputError, require_known
 from probes_py.workspace.landing import Key, read_key
-from probes_py.workspace.vocabulary import ORIGINAL
 from probes_py.workspace.transaction import changing
+from probes_py.workspace.vocabulary import ORIGINAL
 
 # CTC times are tight, so a mask reaches on to its neighbours' edges, but no further than this.
 MAX_PADDING_S = 0.2
@@ -67,7 +67,10 @@ def _target(corpus: Corpus, clip: Clip, options: MaskOptions) -> tuple[str, list
         hidden = options.listed.get(clip.clip_id, "")
     else:
         rng = random.Random(f"{corpus.settings.seed}:{clip.clip_id}")
-        span, words = choose_target(options.target, text, language, corpus.casing, rng), words_of(text)
+        span, words = (
+            choose_target(options.target, text, language, corpus.casing, rng),
+            words_of(text),
+        )
         hidden = text[words[span[0]].start : words[span[1] - 1].end] if span else ""
     normalize = corpus.settings.recovery_normalizer.load()
     spans = occurrences(text, hidden, language, normalize) if normalize(hidden) else []
@@ -86,7 +89,12 @@ def padded_range(timed: list[Row], span: Span, n_samples: int) -> tuple[int, int
 
 
 def _recipe(
-    corpus: Corpus, clip: Clip, hidden: str, spans: list[Span], timed: list[Row], options: MaskOptions
+    corpus: Corpus,
+    clip: Clip,
+    hidden: str,
+    spans: list[Span],
+    timed: list[Row],
+    options: MaskOptions,
 ) -> Row:
     samples = clip.audio().load()
     fills: dict[str, Step] = {
@@ -119,7 +127,8 @@ def land_recipes(corpus: Corpus, condition: str, recipes: list[Row], overwrite: 
         results = {
             file.key
             for file in transaction.files
-            if (file.key.kind, file.key.corpus, file.key.condition) == ("predictions", corpus.name, condition)
+            if (file.key.kind, file.key.corpus, file.key.condition)
+            == ("predictions", corpus.name, condition)
         }
         if not old <= {tuple(recipe[name] for name in identity) for recipe in recipes}:
             if results and not overwrite:

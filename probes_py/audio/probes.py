@@ -30,19 +30,27 @@ class Prober:
     def load(self, spec: ModelSpec) -> "SpeechModel":
         return load_model(replace(spec, language=self.corpus.settings.language))
 
-    def transcribe(self, model: Transcriber, condition: str = ORIGINAL, run_id: str = DEFAULT_RUN) -> None:
+    def transcribe(
+        self, model: Transcriber, condition: str = ORIGINAL, run_id: str = DEFAULT_RUN
+    ) -> None:
         title = f"Transcribing {self.corpus.name} ({condition}) with {model.name}"
         self._run(title, transcribe_job(self.corpus, model, condition, run_id))
 
-    def align(self, spec: ModelSpec) -> None:
-        from probes_py.audio.align import ENGLISH_ALIGNER, align_job
-        from probes_py.audio.models.ctc import CtcModel
+    def load_aligner(self, spec: ModelSpec) -> "SpeechModel":
+        from probes_py.audio.align import ENGLISH_ALIGNER
 
         if not spec.model and self.corpus.settings.language != "en":
-            raise InputError("The default aligner knows only English. Name a CTC model for this language.")
-        aligner = self.load(replace(spec, model=spec.model or ENGLISH_ALIGNER))
+            raise InputError(
+                "The default aligner knows only English. Name a CTC model for this language."
+            )
+        return self.load(replace(spec, model=spec.model or ENGLISH_ALIGNER))
+
+    def align(self, aligner: "SpeechModel") -> None:
+        from probes_py.audio.align import align_job
+        from probes_py.audio.models.ctc import CtcModel
+
         if not isinstance(aligner, CtcModel):
-            raise InputError(f"{spec.model} is not a CTC model, so it cannot time words.")
+            raise InputError(f"{aligner.name} is not a CTC model, so it cannot time words.")
         self._run(f"Timing the words of {self.corpus.name}", align_job(self.corpus, aligner))
 
     def mask(self, options: MaskOptions) -> bool:

@@ -54,8 +54,12 @@ def contrast(probe: str, item_id: str, ours: str, other: str) -> Item:
         end = len(" ".join(words[: len(words) - n_after + 1]))
         return Reading(" ".join(words), start, end, keep_end=n_after == 0)
 
-    differing = (" ".join(words[n_before : len(words) - n_after]) for words in (ours_words, other_words))
-    return Item(probe, item_id, max(1, *map(len, differing)), reading(ours_words), reading(other_words))
+    differing = (
+        " ".join(words[n_before : len(words) - n_after]) for words in (ours_words, other_words)
+    )
+    return Item(
+        probe, item_id, max(1, *map(len, differing)), reading(ours_words), reading(other_words)
+    )
 
 
 def edit_item(text: str, edit: Row, normalize: Callable[[str], str], casing: Casing) -> Item | None:
@@ -71,7 +75,11 @@ def edit_item(text: str, edit: Row, normalize: Callable[[str], str], casing: Cas
     first = max(cut for cut in cuts if cut <= edit["ref_index"])
     last = min(cut for cut in cuts if cut >= edit["ref_end"])
     before, after = words[: cuts[first]], words[cuts[last] :]
-    heard = [*tokens[first : edit["ref_index"]], edit["heard_text"], *tokens[edit["ref_end"] : last]]
+    heard = [
+        *tokens[first : edit["ref_index"]],
+        edit["heard_text"],
+        *tokens[edit["ref_end"] : last],
+    ]
     is_sentence = not before or (before[-1].endswith(_SENTENCE_END) and not after)
     middle = casing.restore(" ".join(heard).strip(), is_sentence).split()
 
@@ -106,7 +114,9 @@ def spelling_items(text: str, settings: CorpusSettings) -> Iterator[Item]:
             seen.add(family)
             if match[0][0].isupper():
                 other = other[0].upper() + other[1:]
-            yield contrast("spelling", family, text, text[: match.start()] + other + text[match.end() :])
+            yield contrast(
+                "spelling", family, text, text[: match.start()] + other + text[match.end() :]
+            )
 
 
 def _spellings(settings: CorpusSettings, text: str) -> Iterator[tuple[str, str, str]]:

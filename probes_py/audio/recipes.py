@@ -1,4 +1,4 @@
-"""Recipes: serialisable steps that alter a clip as it is loaded, so altered audio is never stored."""
+"""Recipes: steps that alter a clip as it is loaded, so that altered audio is never stored."""
 
 import json
 from collections.abc import Callable
@@ -61,13 +61,15 @@ class AudioSource:
     """A file, and the recipe if any that alters it."""
 
     path: Path | None
-    steps: str = "[]"
+    steps: str | None = "[]"
     source_sha256: str | None = None
     result_sha256: str | None = None
 
     def load(self) -> Samples:
         if self.path is None or not self.path.is_file():
             raise AudioError(f"There is no audio file {self.path or 'for this clip'}.")
+        if self.steps is None:
+            raise AudioError("The published mask has no times, so it cannot be replayed.")
         if self.source_sha256 and file_digest(self.path) != self.source_sha256:
             raise AudioError(f"{self.path} has changed since its recipe was made.")
         samples = apply_steps(read_samples(self.path), json.loads(self.steps))

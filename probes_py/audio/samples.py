@@ -8,8 +8,9 @@ import soundfile
 from numpy.typing import NDArray
 
 from probes_py.errors import AuditError
+from probes_py.workspace.vocabulary import SAMPLE_RATE
 
-RATE = 16_000
+RATE = SAMPLE_RATE
 MAX_SECONDS = 12 * 3600
 Samples = NDArray[np.float32]
 _FULL_SCALE = 32_768
@@ -44,7 +45,7 @@ def resampled(samples: Samples, rate: int) -> Samples:
 
 def quantized(samples: NDArray[np.floating]) -> Samples:
     """On the 16-bit grid, so that a WAV file holds exactly what our own models hear."""
-    return _pcm(samples).astype(np.float32) / _FULL_SCALE
+    return (_pcm(samples) / _FULL_SCALE).astype(np.float32)
 
 
 def _pcm(samples: NDArray[np.floating]) -> NDArray[np.int16]:

@@ -30,7 +30,9 @@ def choose_target(
     return index, index + 1
 
 
-def occurrences(text: str, hidden: str, language: str, normalize: Callable[[str], str]) -> list[Span]:
+def occurrences(
+    text: str, hidden: str, language: str, normalize: Callable[[str], str]
+) -> list[Span]:
     """Every place where the hidden text is said, whether in digits or in words."""
     words = words_of(text)
     folded = [word.text.casefold() for word in words]
@@ -52,13 +54,20 @@ def number_runs(text: str, words: list[Word], language: str) -> list[Span]:
     """Whole numbers such as "two hundred and six", but not a bare "one"."""
     lowered = [word.text.lower() for word in words]
     is_number = [
-        any(map(str.isdigit, word)) or word in _MULTIPLIERS or number_value(word, language) is not None
+        any(map(str.isdigit, word))
+        or word in _MULTIPLIERS
+        or number_value(word, language) is not None
         for word in lowered
     ]
     for index in range(1, len(words) - 1):
         # "two and three" is two numbers; "two hundred and three" is one.
         links = lowered[index] != "and" or lowered[index - 1] in _MULTIPLIERS
-        if lowered[index] in _NUMBER_LINKS and links and is_number[index - 1] and is_number[index + 1]:
+        if (
+            lowered[index] in _NUMBER_LINKS
+            and links
+            and is_number[index - 1]
+            and is_number[index + 1]
+        ):
             is_number[index] = True
         if is_number[index - 1] and lowered[index : index + 3] == ["and", "a", "half"]:
             is_number[index : index + 3] = [True] * 3

@@ -34,7 +34,7 @@ def spoken(word: str, language: str) -> str:
         return regex.sub(r"\d+", lambda match: f" {_spell(match[0], language)} ", word)
     signs = [name for sign, name in _ENGLISH_SIGNS.items() if sign in word]
     spelled = _ENGLISH_NUMBER.sub(_spell_english, _ENGLISH_TITLES.get(word.lower(), word))
-    return " ".join([spelled, *signs]).replace("’", "'")
+    return " ".join([regex.sub("[%$£€]", "", spelled), *signs]).replace("’", "'")
 
 
 def without_accents(character: str) -> str:

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from probes_py.ingest.run_record import RunRecord
 from probes_py.workspace.plan import PlanEntry
-from probes_py.workspace.vocabulary import CLIP_COUNTS
 from probes_py.workspace.study import CorpusSettings
+from probes_py.workspace.vocabulary import CLIP_COUNTS
 
 INDEX_NAME = "asr-audit-bundle.json"
 COUNTS_NAME = "clip_counts.parquet"

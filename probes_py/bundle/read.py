@@ -10,8 +10,8 @@ from probes_py.bundle import CLIP_COLUMNS, COLUMNS, COUNTS_NAME, INDEX_NAME, Bun
 from probes_py.errors import InputError
 from probes_py.ingest.run_record import RunRecord
 from probes_py.workspace.landing import Key
-from probes_py.workspace.vocabulary import CLIP_COUNTS, DEFAULT_RUN, ORIGINAL
 from probes_py.workspace.transaction import Transaction
+from probes_py.workspace.vocabulary import CLIP_COUNTS, DEFAULT_RUN, ORIGINAL
 
 
 def is_bundle(path: Path) -> bool:
@@ -38,7 +38,10 @@ def read_bundle(
         clips = here.select(list(CLIP_COLUMNS)).unique("clip_id")
         yield (
             Key("manifest", corpus),
-            clips.with_columns(published_digest=pl.lit(bundled.manifest_digest)),
+            clips.with_columns(
+                published_digest=pl.lit(bundled.manifest_digest),
+                published_normalizer=pl.lit(bundled.normalizer),
+            ),
         )
         for (model,), run in here.group_by("model", maintain_order=True):
             rows = run.select(

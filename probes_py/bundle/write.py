@@ -119,7 +119,8 @@ def _summary(
         "Rebuild these and every comparison: `asr-audit run THIS_FOLDER`.",
     ]
     lines += [
-        f"\nPlan {'amended' if entry.amendment else 'locked'} on {entry.date}: `{entry.plan_digest}`"
+        f"\nPlan {'amended' if entry.amendment else 'locked'} on {entry.date}: "
+        f"`{entry.plan_digest}`"
         for entry in index.plan_history
     ]
     for corpus in corpora:

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from probes_py.cli import audio, compat, decide, query, study
+from probes_py.cli import audio, compat, decide, landed, query, study
 from probes_py.errors import AuditError
 
 BAD_INPUT = 2
@@ -23,7 +23,7 @@ def cli(context: click.Context, workspace: str | None) -> None:
     context.obj = workspace
 
 
-for module in (study, query, decide, audio, compat):
+for module in (study, landed, query, decide, audio, compat):
     for command in module.COMMANDS:
         cli.add_command(command)
 

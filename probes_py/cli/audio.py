@@ -40,7 +40,9 @@ _model_options = options.together(
 )
 _command_options = options.together(
     click.option("--command", metavar="'ENGINE {audio}'", help="Run this; --model only names it."),
-    click.option("--timeout", type=click.FloatRange(0, min_open=True), default=600, help="Seconds per clip."),
+    click.option(
+        "--timeout", type=click.FloatRange(0, min_open=True), default=600, help="Seconds per clip."
+    ),
 )
 _mask_options = options.together(
     click.option(
@@ -84,7 +86,9 @@ def _spec(flags: Flags) -> "ModelSpec":
 def _aligner_spec(flags: Flags, model: str | None) -> "ModelSpec":
     from probes_py.audio.models import ModelSpec
 
-    return ModelSpec(model or "", device=flags["device"], trust_remote_code=flags["trust_remote_code"])
+    return ModelSpec(
+        model or "", device=flags["device"], trust_remote_code=flags["trust_remote_code"]
+    )
 
 
 def _transcriber(prober: "Prober", flags: Flags) -> "Transcriber":
@@ -100,12 +104,14 @@ def _mask(flags: Flags) -> "MaskOptions":
     from probes_py.ingest.references import read_targets
 
     listed = read_targets(flags["targets"]) if flags["targets"] else None
-    return MaskOptions(flags["target"], listed, flags["fill"], flags["attenuation_db"], flags["condition"])
+    return MaskOptions(
+        flags["target"], listed, flags["fill"], flags["attenuation_db"], flags["condition"]
+    )
 
 
 def _align_if_needed(prober: "Prober", flags: Flags) -> None:
     if flags["aligner"] or not prober.corpus.has_word_times():
-        prober.align(_aligner_spec(flags, flags["aligner"]))
+        prober.align(prober.load_aligner(_aligner_spec(flags, flags["aligner"])))
 
 
 @click.command()
@@ -126,7 +132,8 @@ def transcribe(condition: str, run_id: str, **flags: Any) -> None:
 @_corpus_options
 def align(model: str | None, **flags: Any) -> None:
     """Time each reference word."""
-    _prober(flags).align(_aligner_spec(flags, model))
+    prober = _prober(flags)
+    prober.align(prober.load_aligner(_aligner_spec(flags, model)))
 
 
 @click.command()

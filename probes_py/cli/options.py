@@ -46,6 +46,11 @@ workspace_option = click.option(
 
 reading_options = together(
     click.option("--references", type=PATH, help="A file that lists the clips and their text."),
+    click.option(
+        "--join-on",
+        type=click.Choice(["id", "reference"]),
+        help="reference matches clips by their text and duration.  [default: id]",
+    ),
     click.option("--pattern", metavar="GLOB", help="In a folder, read only the files that match."),
     click.option("--language", metavar="CODE", help="The corpus's language.  [default: en]"),
     click.option(

@@ -20,6 +20,7 @@ ALIASES: dict[str, tuple[str, ...]] = {
     "time_s": ("time_s", "time"),
     "event": ("event", "type"),
     "text": ("text",),
+    "language": ("language", "locale"),
     "run_id": ("run_id",),
     "repeat_index": ("repeat_index",),
     "status_detail": ("status_detail",),
@@ -31,8 +32,8 @@ ALIASES: dict[str, tuple[str, ...]] = {
     **{
         name: (name,)
         for name in (
-            *("model", "corpus", "status", "host", "split", "recording_condition", "language"),
-            *("sample_rate", "audio_sha256", "source", "revision"),
+            *("model", "corpus", "status", "host", "split", "recording_condition"),
+            *("sample_rate", "audio_sha256", "source", "revision", "reading_note"),
             *("condition", "probe", "item_id", "reading", "audio", "method", "logprob"),
             *("span_start", "span_end", "span_chars", "token_index", "char_start", "char_end"),
             *("n_tokens", "mean_nll_clean", "mean_nll_masked", "mean_nll_silent"),

@@ -1,7 +1,7 @@
 """Staging a set of files in a workspace."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -9,14 +9,17 @@ import polars as pl
 from probes_py.bundle.read import is_bundle, read_bundle
 from probes_py.errors import InputError
 from probes_py.ingest.columns import known_names
-from probes_py.ingest.discovery import find_sources, folder_corpus
+from probes_py.ingest.discovery import Source, find_sources, folder_corpus
 from probes_py.ingest.joins import CorpusCheck
+from probes_py.ingest.matching import joined_on_reference, with_known_ids
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.predictions import landed_runs
 from probes_py.ingest.readers import read_sheet
-from probes_py.ingest.references import correction_rows, manifest_rows
+from probes_py.ingest.readers.folders import read_whisper_folder
+from probes_py.ingest.references import correction_rows, manifest_language, manifest_rows
+from probes_py.ingest.reshape import one_row_per_clip
 from probes_py.ingest.sheet import Sheet
-from probes_py.workspace.landing import Key
+from probes_py.workspace.landing import Key, LandedFile, read_key
 from probes_py.workspace.transaction import Transaction
 
 
@@ -27,6 +30,7 @@ class Ingest:
     origins: dict[Key, Path] = field(default_factory=dict)
     replaced: set[Key] = field(default_factory=set)
     _columns_seen: set[str] = field(default_factory=set)
+    _id_matches: dict[Key, str] = field(default_factory=dict)
 
     @property
     def corpora(self) -> list[str]:
@@ -35,36 +39,48 @@ class Ingest:
     def stage(self, paths: Sequence[Path]) -> None:
         """Read and check everything. Nothing lands until the transaction commits."""
         options = self.options
+        if options.references and options.dataset:
+            raise InputError("Give --references or --dataset, not both.")
         bundles = [path for path in paths if is_bundle(path)]
         for path in bundles:
             for key, rows in read_bundle(path, options.corpus, self.transaction):
-                self._stage(key, rows, path)
-        for source in find_sources([path for path in paths if path not in bundles], options):
-            for key, rows in landed_runs(self._read(source.path), source, options):
-                self._stage(key, rows, source.path)
-        if options.references and options.dataset:
-            raise InputError("Give --references or --dataset, not both.")
+                self.stage_rows(key, rows, path)
+        has_references = bool(options.references or options.dataset or self.transaction.files)
+        for source in find_sources([p for p in paths if p not in bundles], options, has_references):
+            self.stage_source(source)
         if options.references:
-            sheet = self._read(options.references)
-            corpus = self._one_corpus(options.references, self.corpora)
-            self._stage_manifest(sheet, corpus, options.references.absolute().parent)
+            self._stage_references(
+                options.references, self._one_corpus(options.references, self.corpora)
+            )
         if options.dataset:
             self._stage_dataset(options.dataset)
         if options.corrections:
             self._stage_corrections(options.corrections)
-
         if unused := set(options.columns.values()) - self._columns_seen - {""}:
             raise InputError(f"--column: no file has a column named {min(unused)!r}.")
+        self.check()
+
+    def check(self) -> None:
         for corpus in self.corpora:
-            files = [file for file in self.transaction.files if file.key.corpus == corpus]
-            CorpusCheck(files, self.origins).run()
+            self._match_ids(corpus)
+            CorpusCheck(self._files(corpus), self.origins).run()
 
-    def _read(self, path: Path) -> Sheet:
-        sheet = read_sheet(path, known_names(self.options.columns))
-        self._columns_seen |= set(sheet.columns)
-        return sheet
+    def stage_source(self, source: Source) -> None:
+        if source.clip_files:
+            sheet = read_whisper_folder(source.path, source.clip_files)
+        else:
+            sheet = self._read(source.path)
+        if sheet.id_match == "ignoring case":
+            # A trn id's prefix names a speaker only by convention; the references decide that.
+            sheet = replace(sheet, frame=sheet.frame.drop("speaker"))
+        for key, rows in landed_runs(sheet, source, self.options):
+            self.stage_rows(key, rows, source.path, sheet.id_match)
+            if source.references and Key("manifest", key.corpus) not in self.origins:
+                self._stage_references(source.references, key.corpus)
 
-    def _stage(self, key: Key, rows: pl.DataFrame, path: Path) -> None:
+    def stage_rows(
+        self, key: Key, rows: pl.DataFrame, path: Path, id_match: str | None = None
+    ) -> None:
         if key in self.origins:
             raise InputError(
                 f"{self.origins[key]} and {path} both hold run {key.run_id!r} of {key.model!r} in "
@@ -74,7 +90,44 @@ class Ingest:
         if any(file.key == key for file in self.transaction.files):
             self.replaced.add(key)
         self.origins[key] = path
-        self.transaction.stage(key, rows.to_arrow())
+        if id_match:
+            self._id_matches[key] = id_match
+        self.transaction.replace(key, rows)
+
+    def _files(self, corpus: str) -> list[LandedFile]:
+        return [file for file in self.transaction.files if file.key.corpus == corpus]
+
+    def _read(self, path: Path) -> Sheet:
+        sheet = read_sheet(path, known_names(self.options.columns))
+        self._columns_seen |= set(sheet.columns)
+        return one_row_per_clip(sheet, self.options.columns)
+
+    def _match_ids(self, corpus: str) -> None:
+        files = self._files(corpus)
+        # The manifest names the clips, else what landed first.
+        candidates = sorted(
+            (file for file in files if file.key.kind in ("manifest", "predictions")),
+            key=lambda file: (file.key.kind != "manifest", file.landed_at_ns),
+        )
+        on_reference = self.options.join_on == "reference"
+        if not candidates or not (on_reference or self._id_matches):
+            return
+        anchor = candidates[0].key
+        clips = read_key(files, anchor).unique("clip_id", keep="first", maintain_order=True)
+        for key in [key for key in self.origins if key != anchor and key.corpus == corpus]:
+            id_match = self._id_matches.get(key) or self._id_matches.get(anchor)
+            source = str(self.origins[key])
+            if on_reference and key.kind == "predictions":
+                self.transaction.replace(
+                    key, joined_on_reference(read_key(files, key), clips, source)
+                )
+            elif id_match:
+                self.transaction.replace(
+                    key, with_known_ids(read_key(files, key), clips, id_match, source)
+                )
+
+    def _stage_references(self, path: Path, corpus: str) -> None:
+        self._stage_manifest(self._read(path), corpus, path.absolute().parent)
 
     def _stage_dataset(self, name: str) -> None:
         from probes_py.audio.dataset import Dataset, stream_dataset
@@ -87,17 +140,10 @@ class Ingest:
         self._stage_manifest(sheet, corpus, Path())
 
     def _stage_manifest(self, sheet: Sheet, corpus: str, audio_folder: Path) -> None:
-        rows, path = manifest_rows(sheet, self.options, audio_folder), sheet.path
-        self._stage(Key("manifest", corpus), rows, path)
-        if "language" in rows.columns and not self.options.language:
-            languages = rows["language"].drop_nulls().unique().sort().to_list()
-            if len(languages) > 1:
-                raise InputError(
-                    f"{path} has several languages ({', '.join(languages[:5])}), and a corpus has "
-                    "one. Split the file, or choose with --language."
-                )
-            for language in languages:
-                self.transaction.study_file.set(corpus, {"language": language})
+        rows = manifest_rows(sheet, self.options, audio_folder)
+        self.stage_rows(Key("manifest", corpus), rows, sheet.path, sheet.id_match)
+        if not self.options.language and (language := manifest_language(sheet, rows)):
+            self.transaction.study_file.set(corpus, {"language": language})
 
     def _stage_corrections(self, path: Path) -> None:
         rows = correction_rows(self._read(path), self.options)
@@ -107,7 +153,7 @@ class Ingest:
             rows = rows.filter(pl.col("corpus") == corpus)
             if rows.is_empty():
                 raise InputError(f"{path} holds several corpora, and none is {corpus!r}.")
-        self._stage(Key("corrections", corpus), rows, path)
+        self.stage_rows(Key("corrections", corpus), rows, path)
 
     def _one_corpus(self, path: Path, candidates: list[str]) -> str:
         if not self.options.corpus and len(candidates) > 1:

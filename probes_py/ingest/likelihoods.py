@@ -24,7 +24,9 @@ def likelihood_rows(sheet: Sheet, rows: pl.DataFrame, condition: str | None) -> 
         "method": pl.lit("token"),
         "token_index": pl.col(LINE),
         "span_chars": pl.col("span_end") - pl.col("span_start"),
-        "condition": pl.lit(condition) if condition else pl.when(is_masked).then(pl.lit(_MASKED_CONDITION)).otherwise(pl.lit("original")),
+        "condition": pl.lit(condition)
+        if condition
+        else pl.when(is_masked).then(pl.lit(_MASKED_CONDITION)).otherwise(pl.lit("original")),
     }
     if not rows.select(is_masked.all()).item():
         for name in ("item_id", "reading"):
@@ -48,7 +50,9 @@ def _from_spans(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
     length = pl.col("hidden_text").str.len_chars()
     return (
         rows.with_columns(item_id=pl.int_range(pl.len()).over(_ATTEMPT).cast(pl.String))
-        .unpivot(means, index=pl.exclude(means), variable_name="heard", value_name="mean_nll")
+        .unpivot(
+            means, index=pl.selectors.exclude(means), variable_name="heard", value_name="mean_nll"
+        )
         .drop_nulls("mean_nll")
         .with_columns(
             probe=pl.lit("masked"),

@@ -23,6 +23,7 @@ class IngestOptions:
     dataset_config: str | None = None
     split: str | None = None
     limit: int | None = None
+    join_on: str = "id"
     kind: str | None = None
     run_record: Path | None = None
     host: str | None = None

@@ -45,7 +45,9 @@ def landed_runs(
         rows = likelihood_rows(sheet, rows, None if condition == ORIGINAL else condition)
         condition = None
     else:
-        rows = {"predictions": _predictions, "timings": _timings, "events": _events}[kind](sheet, rows)
+        rows = {"predictions": _predictions, "timings": _timings, "events": _events}[kind](
+            sheet, rows
+        )
     for (corpus, model, run_id), run in rows.group_by(_RUN, maintain_order=True):
         yield Key(kind, corpus, model, condition, run_id), run
 

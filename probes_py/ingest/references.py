@@ -5,11 +5,13 @@ from pathlib import Path
 
 import polars as pl
 
+from probes_py.errors import InputError
 from probes_py.ingest.columns import known_names
-from probes_py.ingest.readers import read_sheet
 from probes_py.ingest.options import IngestOptions
+from probes_py.ingest.readers import read_sheet
 from probes_py.ingest.rows import refuse_first, refuse_repeated_ids, require_column, typed_rows
 from probes_py.ingest.sheet import Sheet, read_text
+from probes_py.text.languages import language_code
 from probes_py.workspace.schemas import SCHEMAS
 
 _AUDIO_FILE = r"(?i)\.(wav|flac|mp3|ogg|opus)$"
@@ -28,10 +30,23 @@ def manifest_rows(sheet: Sheet, options: IngestOptions, folder: Path) -> pl.Data
     )
     if "audio_path" not in rows.columns and rows["clip_id"].str.contains(_AUDIO_FILE).all():
         rows = rows.with_columns(audio_path="clip_id")
+        # Common Voice keeps its audio in clips/.
+        folder = folder / "clips" if (folder / "clips").is_dir() else folder
     if "audio_path" in rows.columns:
-        paths = [path and str(folder / Path(path).expanduser()) for path in rows["audio_path"]]
+        paths = [path and str(folder / path) for path in rows["audio_path"]]
         rows = rows.with_columns(audio_path=pl.Series(paths, dtype=pl.String))
     return rows
+
+
+def manifest_language(sheet: Sheet, rows: pl.DataFrame) -> str | None:
+    given = rows["language"].drop_nulls().unique() if "language" in rows.columns else []
+    languages = sorted({language_code(language) for language in given})
+    if len(languages) > 1:
+        raise InputError(
+            f"{sheet.path} has several languages ({', '.join(languages[:5])}), and a corpus has "
+            "one. Split the file, or choose with --language."
+        )
+    return next(iter(languages), None)
 
 
 def correction_rows(sheet: Sheet, options: IngestOptions) -> pl.DataFrame:

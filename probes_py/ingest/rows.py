@@ -35,8 +35,9 @@ def typed_rows(
 ) -> pl.DataFrame:
     """The `wanted` columns that the sheet has, and its other columns as `attributes`."""
     matched = match_columns(sheet, options.columns)
-    # An id map has one text, which is whatever the file was given as.
-    if transcript not in matched and sheet.columns == ["id", "transcript"]:
+    # An id map or a Kaldi file has one text, which is whatever the file was given as.
+    has_text = {transcript, "hypothesis", "reference"} & set(matched)
+    if "transcript" in sheet.columns and not has_text:
         matched[transcript] = "transcript"
     matched = {ours: theirs for ours, theirs in matched.items() if ours in wanted}
     for theirs, line in (sheet.not_text or {}).items():
@@ -49,10 +50,12 @@ def typed_rows(
             *(_typed(sheet, ours, theirs).alias(ours) for ours, theirs in matched.items()),
         ]
     )
-    others = [name for name in sheet.columns if name not in matched.values()]
-    if others := [name for name in others if name not in (sheet.not_text or {})]:
-        attributes = sheet.frame.select(attributes=pl.struct(others).struct.json_encode())
-        rows = rows.hstack(attributes)
+    unused = {*matched.values(), *(sheet.not_text or {})}
+    # By position, because Polars reads a name such as ^a.*$ as a pattern.
+    others = [sheet.frame.get_column(name) for name in sheet.columns if name not in unused]
+    if others:
+        attributes = pl.DataFrame(others).to_struct().struct.json_encode()
+        rows = rows.with_columns(attributes=attributes)
     return _with_ids(sheet, rows, options)
 
 
@@ -81,7 +84,7 @@ def refuse_repeated_ids(sheet: Sheet, rows: pl.DataFrame, key: list[str], remedy
 
 def _typed(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
     values = sheet.frame[theirs]
-    rows = pl.DataFrame({LINE: sheet.frame[LINE], "value": values, "column": theirs})
+    rows = _cells(sheet, theirs)
     value = pl.col("value")
     if ours in TRANSCRIPTS:
         refuse_first(
@@ -93,7 +96,7 @@ def _typed(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
         )
         return _composed(values)
     if ours.endswith("_s") or ours.startswith(("logprob", "mean_nll")) or ours in _COUNTS:
-        return _numbers(sheet, rows, ours)
+        return numbers(sheet, ours, theirs)
     values = _composed(values).str.strip_chars().replace("", None)
     if ours == "audio_sha256":
         return values.str.to_lowercase()
@@ -114,7 +117,12 @@ def _composed(values: pl.Series) -> pl.Series:
     return values if is_ascii else values.str.normalize("NFC")
 
 
-def _numbers(sheet: Sheet, rows: pl.DataFrame, ours: str) -> pl.Series:
+def _cells(sheet: Sheet, column: str) -> pl.DataFrame:
+    return pl.DataFrame({LINE: sheet.frame[LINE], "value": sheet.frame[column], "column": column})
+
+
+def numbers(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
+    rows = _cells(sheet, theirs)
     text = pl.col("value").str.strip_chars().str.to_lowercase().str.replace("−", "-")
     number = pl.col("number")
     rows = rows.with_columns(

@@ -1,9 +1,12 @@
 """The one shape that every reader returns: columns of text, and where each row came from."""
 
+import gzip
+import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -11,6 +14,7 @@ import polars as pl
 from probes_py.errors import InputError
 
 LINE = " line"
+MAX_FILE_BYTES = 2 * 2**30
 
 
 def header_key(name: str) -> str:
@@ -26,6 +30,10 @@ class Sheet:
     unit: str = "line"
     # Columns that held lists, objects or booleans, with the first line where they did.
     not_text: Mapping[str, int] | None = None
+    # Each column's name as the file wrote it.
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # How its ids find their clips, if not by being equal.
+    id_match: str | None = None
 
     @classmethod
     def from_columns(
@@ -46,7 +54,9 @@ class Sheet:
             if key:
                 series[key] = pl.Series(values, dtype=pl.String)
         keyed = {header_key(name): line for name, line in (not_text or {}).items()}
-        return cls(path, pl.DataFrame(series), unit, keyed)
+        return cls(
+            path, pl.DataFrame(series), unit, keyed, {header_key(name): name for name, _ in columns}
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -56,9 +66,35 @@ class Sheet:
         return InputError(f"{self.path}, {self.unit} {line}: {problem}")
 
 
+def format_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    too_large = InputError(f"{path} is over the limit of 2 GiB. Split it by model, or use Parquet.")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise too_large
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    try:
+        with gzip.open(path) as file:
+            # Measured without keeping it, so that a huge file is refused in little memory.
+            if file.seek(MAX_FILE_BYTES + 1) > MAX_FILE_BYTES:
+                raise too_large
+            file.seek(0)
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is not a whole gzip file: {error}") from None
+
+
+def read_lines(path: Path) -> list[str]:
+    """Not splitlines: a transcript may hold U+2028 or a form feed."""
+    return io.StringIO(read_text(path), newline=None).readlines()
+
+
 def read_text(path: Path) -> str:
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        text = read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(

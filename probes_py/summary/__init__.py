@@ -36,7 +36,8 @@ def print_summary(workspace: Workspace, corpora: list[str]) -> None:
                 *notes,
                 *plan_notes(connection),
                 "Brackets hold 95% intervals, and 12/40 is the count behind a rate.",
-                f"The tables are in {workspace.database_path}; query them with `asr-audit sql`.",
+                f"The tables are in {workspace.database_path}; try `asr-audit report` and "
+                f"`asr-audit sql --list`.",
             ]
         )
         print_warnings(connection, corpora)

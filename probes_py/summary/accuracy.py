@@ -38,7 +38,7 @@ def print_latency(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[st
     names = ["host", "measure", "model", "n", "n_failed"]
     print_table(
         [*names[:3], "times", "failed", "p50", "p95"],
-        [[*map(row.get, names), _seconds(row["p50_s"]), _seconds(row["p95_s"])] for row in found],
+        [[*map(row.get, names), seconds(row["p50_s"]), seconds(row["p95_s"])] for row in found],
     )
     return [
         "p50, p95: latency on one host. p95 needs 20 times. A timeout counts as slower than any "
@@ -46,5 +46,5 @@ def print_latency(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[st
     ]
 
 
-def _seconds(value: float | None) -> str:
+def seconds(value: float | None) -> str:
     return NOTHING if value is None else f"{value:.3f} s"

@@ -16,7 +16,9 @@ _MEANINGS = [
 def lift_cell(row: Row) -> str:
     if row["lift"] is None:
         return NOTHING
-    bounds = "no interval" if row["lift_lo"] is None else f"{row['lift_lo']:.2f}, {row['lift_hi']:.2f}"
+    bounds = (
+        "no interval" if row["lift_lo"] is None else f"{row['lift_lo']:.2f}, {row['lift_hi']:.2f}"
+    )
     return f"{row['lift']:+.2f} [{bounds}] n={row['n_spans']}"
 
 

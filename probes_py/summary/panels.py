@@ -7,13 +7,18 @@ from probes_py.summary.text import print_notes, print_table, printable
 from probes_py.warehouse.database import Row
 
 
-def print_panels(corpus: str, models: list[Row], panels: dict[str, list[str]], rates: list[Row]) -> None:
+def print_panels(
+    corpus: str, models: list[Row], panels: dict[str, list[str]], rates: list[Row]
+) -> None:
     families = {row["model"]: row["family"] for row in models}
     edits = {row["corpus"]: row["n_edits"] for row in rates}
     print(f"\n{printable(corpus)}\n")
     print_table(
         ["", "panel", "edits", "members"],
-        [[number, name, edits[name], ", ".join(panels[name])] for number, name in enumerate(panels, 1)],
+        [
+            [number, name, edits[name], ", ".join(panels[name])]
+            for number, name in enumerate(panels, 1)
+        ],
     )
     print("\naccept-ref under each panel\n")
     cells = {
@@ -35,7 +40,9 @@ def print_panels(corpus: str, models: list[Row], panels: dict[str, list[str]], r
         "Families are guessed from names unless `models` in study.yml gives them.",
     ]
     if len({families[model] for model in suggested}) < len(suggested):
-        notes.append("Too few families have landed, so relatives share the panel. They err together.")
+        notes.append(
+            "Too few families have landed, so relatives share the panel. They err together."
+        )
     print_notes(notes)
     flags = ["--corpus", corpus, "--panel", ",".join(suggested)]
     print(printable(f"To use the suggestion: asr-audit run {shlex.join(flags)}"))

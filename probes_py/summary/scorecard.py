@@ -45,7 +45,12 @@ def print_scorecard(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[
     print()
     flagged = [row for row in models if row["n_flags"]]
     for row in flagged:
-        print(wrapped(f"{row['model']} follows the reference beyond the audio, by {row['n_flags']} of 4 probes."))
+        print(
+            wrapped(
+                f"{row['model']} follows the reference beyond the audio, by {row['n_flags']} "
+                f"of 4 probes."
+            )
+        )
     if flagged:
         print()
     return [SCORECARD_MEANING]

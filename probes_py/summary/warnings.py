@@ -10,8 +10,9 @@ from probes_py.warehouse.database import Row, rows
 _MODELS_NAMED = 3
 
 
-def print_warnings(connection: duckdb.DuckDBPyConnection, corpora: list[str]) -> None:
-    issues = rows(
+def grouped_issues(connection: duckdb.DuckDBPyConnection, corpora: list[str]) -> list[Row]:
+    """One row per corpus and kind, over all models."""
+    return rows(
         connection,
         """select corpus, problem, remedy, sum(n) as n, min(example) as example,
             list(struct_pack(model, n) order by n desc, model) as sources
@@ -19,12 +20,19 @@ def print_warnings(connection: duckdb.DuckDBPyConnection, corpora: list[str]) ->
         group by corpus, kind, problem, remedy order by corpus, kind""",
         [corpora],
     )
+
+
+def describe_issue(issue: Row) -> str:
+    return f"{issue['n']:,} {issue['problem']}{_details(issue)}."
+
+
+def print_warnings(connection: duckdb.DuckDBPyConnection, corpora: list[str]) -> None:
+    issues = grouped_issues(connection, corpora)
     if issues:
         print("\nWarnings (the data_issues table has them all)", file=sys.stderr)
     for issue in issues:
         where = f"{issue['corpus']}: " if len(corpora) > 1 else ""
-        text = f"- {where}{issue['n']:,} {issue['problem']}{_details(issue)}. {issue['remedy']}"
-        print(wrapped(text), file=sys.stderr)
+        print(wrapped(f"- {where}{describe_issue(issue)} {issue['remedy']}"), file=sys.stderr)
 
 
 def _details(issue: Row) -> str:

@@ -22,3 +22,10 @@ def distances(
 ) -> NDArray[np.int32]:
     """Levenshtein distance of each pair: over characters for strings, over words for lists."""
     return cpdist(references, hypotheses, scorer=Levenshtein.distance, dtype=np.int32)
+
+
+def compound_distance(reference: str, hypothesis: str) -> int:
+    """Word errors when "white paper" and "whitepaper" count as the same."""
+    from kaldialign import edit_distance
+
+    return edit_distance(reference.split(), hypothesis.split(), merge_compounds=True)["total"]

@@ -32,11 +32,18 @@ class Normalizer:
     language: str = "en"
     # For `unicode`; the whisper normalisers always do this.
     numbers_to_digits: bool = False
+    # The user's own pairs of words or phrases, applied after the rest.
+    substitutions: tuple[tuple[str, str], ...] = ()
 
     @property
     def label(self) -> str:
         """The name stored with results."""
-        return self.name + ("+digits" if self.numbers_to_digits else "")
+        pairs = hashlib.sha256(repr(self.substitutions).encode()).hexdigest()[:8]
+        return (
+            self.name
+            + "+digits" * self.numbers_to_digits
+            + f"+subs-{pairs}" * bool(self.substitutions)
+        )
 
     @property
     def version(self) -> str:
@@ -47,10 +54,23 @@ class Normalizer:
         return f"{_REVISION}.{hashlib.sha256(repr(parts).encode()).hexdigest()[:8]}"
 
     def load(self) -> Normalize:
-        normalize = _named(self.name, self.language)
-        if not self.numbers_to_digits:
-            return normalize
-        return lambda text: normalize(to_digits(unicodedata.normalize("NFKC", text), self.language))
+        named = _named(self.name, self.language)
+
+        def with_digits(text: str) -> str:
+            return named(to_digits(unicodedata.normalize("NFKC", text), self.language))
+
+        normalize = with_digits if self.numbers_to_digits else named
+        return _substituting(normalize, self.substitutions) if self.substitutions else normalize
+
+
+def _substituting(normalize: Normalize, pairs: tuple[tuple[str, str], ...]) -> Normalize:
+    """One pass over whole words, the longest phrase first. Both sides of a pair are normalised."""
+    replacements = {normalize(old): normalize(new) for old, new in pairs if normalize(old)}
+    edge = r"[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+    pattern = regex.compile(rf"(?<!{edge})\L<old>(?!{edge})", old=list(replacements))
+    return lambda text: " ".join(
+        pattern.sub(lambda match: replacements.get(match[0], ""), normalize(text)).split()
+    )
 
 
 def whitespace_only(text: str) -> str:

@@ -10,6 +10,8 @@ from probes_py.warehouse.inputs import inputs_digest
 from probes_py.workspace import Workspace
 
 Row = dict[str, Any]
+# BI drivers still embed DuckDB 1.x, which cannot open a default 2.0 file.
+STORAGE_VERSION = "v1.4.0"
 
 
 def connect(workspace: Workspace, read_only: bool = True) -> duckdb.DuckDBPyConnection:
@@ -48,7 +50,9 @@ def is_stale(workspace: Workspace) -> bool:
         return True
     with connect(workspace) as connection:
         try:
-            built = rows(connection, "select distinct inputs_digest from main_internal.int_built_from")
+            built = rows(
+                connection, "select distinct inputs_digest from main_internal.int_built_from"
+            )
         except duckdb.CatalogException:
             return True
     return built != [{"inputs_digest": inputs_digest(workspace)}]

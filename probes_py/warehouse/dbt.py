@@ -17,6 +17,9 @@ from probes_py.workspace.transaction import locked
 # Called with the steps done, the steps in all, and the name of the one just finished.
 OnProgress = Callable[[int, int, str], None]
 
+# dbt makes millions of objects as it starts; looking for cycles among them less often saves
+# seconds.
+_LAUNCH_DBT = "import gc; gc.set_threshold(200_000); from dbt.cli.main import cli; cli()"
 _RESULT_EVENTS = ("LogModelResult", "LogSeedResult", "LogTestResult")
 
 
@@ -36,7 +39,7 @@ def _run_dbt(
     workspace: Workspace, arguments: Sequence[str], on_progress: OnProgress | None
 ) -> list[str]:
     # In a subprocess, because dbtRunner keeps the database locked after it returns.
-    command = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", "build"]
+    command = [sys.executable, "-P", "-c", _LAUNCH_DBT, "build"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
     environment |= {
         WORKSPACE_VARIABLE: str(workspace.root),
@@ -46,6 +49,7 @@ def _run_dbt(
         "DBT_LOG_PATH": str(workspace.root / "logs"),
         "DBT_LOG_FORMAT": "json",
         "DBT_LOG_FORMAT_FILE": "text",
+        "DBT_LOG_LEVEL_FILE": os.environ.get("DBT_LOG_LEVEL_FILE", "info"),
         "DBT_USE_COLORS": "false",
         "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
     }

@@ -33,6 +33,7 @@ def register_functions(
         ("asr_normalize", normalize, ["varchar", "varchar"], "varchar"),
         ("asr_char_distance", _char_distance, ["varchar", "varchar"], "int"),
         ("asr_word_distance", _word_distance, ["varchar", "varchar"], "int"),
+        ("asr_compound_distance", _compound_distance, ["varchar", "varchar"], "int"),
         ("asr_tally", _tally, ["int[]"], "double[]"),
         ("asr_normal_quantile", _normal_quantile, ["double"], "double"),
         ("asr_t_test", _t_test, ["double", "bigint"], "double"),
@@ -75,6 +76,11 @@ def _word_edits(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
 def _word_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
     words = [list(map(str.split, _strings(texts))) for texts in (references, hypotheses)]
     return pa.array(distances.distances(*words))
+
+
+def _compound_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
+    pairs = _strings(references), _strings(hypotheses)
+    return pa.array(map(distances.compound_distance, *pairs), pa.int32())
 
 
 def _tally(lists: pa.Array) -> pa.Array:

@@ -1,6 +1,7 @@
 """The dbt-duckdb plugin: it shows dbt the workspace and gives SQL its functions."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -10,6 +11,7 @@ from dbt.adapters.events.logging import AdapterLogger
 from dbt_common.exceptions import DbtRuntimeError
 
 from probes_py.errors import AuditError
+from probes_py.warehouse.database import STORAGE_VERSION
 from probes_py.warehouse.functions import register_functions
 from probes_py.warehouse.inputs import inputs_digest, read_inputs
 from probes_py.warehouse.settings import settings_table
@@ -18,15 +20,15 @@ from probes_py.workspace.example import EXAMPLE, EXAMPLE_NOTICE
 from probes_py.workspace.landing import create_views, landed_files
 from probes_py.workspace.plan import read_history
 
-# BI drivers still embed DuckDB 1.x, which cannot open a default 2.0 file.
-STORAGE_VERSION = "v1.4.0"
-
 
 class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        self._named = plugin_config.get("workspace") or os.environ.get(WORKSPACE_VARIABLE)
+
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
-        workspace = source = Workspace.locate()
+        workspace = source = Workspace.locate(self._named)
         try:
-            if not os.environ.get(WORKSPACE_VARIABLE) and not landed_files(workspace):
+            if not self._named and not landed_files(workspace):
                 AdapterLogger("asr-audit").info(EXAMPLE_NOTICE)
                 source = EXAMPLE
             self._study, self._files = read_inputs(source)
@@ -34,7 +36,7 @@ class Plugin(BasePlugin):
             self._history = read_history(source)
         except AuditError as error:
             raise DbtRuntimeError(str(error)) from None
-        workspace.root.mkdir(parents=True, exist_ok=True)
+        Path(creds.path).parent.mkdir(parents=True, exist_ok=True)
         config.setdefault("storage_compatibility_version", STORAGE_VERSION)
         config.setdefault("autoinstall_known_extensions", False)
         config.setdefault("preserve_insertion_order", False)

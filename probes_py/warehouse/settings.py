@@ -35,6 +35,7 @@ _SCHEMA = pa.schema(
         "own_pools": _records(pool=TEXT, pool_position=COUNT, family=TEXT),
         "corpus_pools": NAMES,
         "min_per_arm": COUNT,
+        "merge_compounds": pa.bool_(),
         "chosen_runs": _records(model=TEXT, run_id=TEXT),
         "min_coverage": REAL,
         "resampling_unit": TEXT,

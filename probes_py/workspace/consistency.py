@@ -1,12 +1,13 @@
 """Checks that the names in study.yml refer to things that have landed."""
 
+from dataclasses import replace
 from itertools import chain
 
 from probes_py.errors import InputError, require_known
 from probes_py.workspace.conventions import BUILT_IN_ARMS, BUILT_IN_POOLS, built_in_families
 from probes_py.workspace.landing import Key, LandedFile
-from probes_py.workspace.vocabulary import ORIGINAL
 from probes_py.workspace.study import Study
+from probes_py.workspace.vocabulary import ORIGINAL
 
 
 def check_study(study: Study, files: list[LandedFile]) -> None:
@@ -40,12 +41,25 @@ def check_study(study: Study, files: list[LandedFile]) -> None:
         if settings.held_out_for is not None:
             what = f"corpus for {corpus!r} to be held out for"
             require_known([settings.held_out_for], corpora - {corpus}, what)
+        _check_substitutions(settings)
         _check_panel_size(settings, corpus)
         _check_conventions(settings)
 
 
 def _serves(run: Key, setting: str) -> bool:
     return run.kind == "predictions" or setting not in ("panel", "comparisons")
+
+
+def _check_substitutions(settings: Study) -> None:
+    normalize = replace(settings.text_normalizer, substitutions=()).load()
+    seen: dict[str, str] = {}
+    for old, new in settings.substitutions.items():
+        if not normalize(old) or seen.setdefault(normalize(old), normalize(new)) != normalize(new):
+            raise InputError(
+                f"The substitution for {old!r} cannot apply: the normaliser removes it, or "
+                f"makes it "
+                "the same as another."
+            )
 
 
 def _check_panel_size(settings: Study, corpus: str) -> None:

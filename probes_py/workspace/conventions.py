@@ -4,7 +4,7 @@ from functools import cache
 
 from probes_py.errors import InputError, require_known
 from probes_py.project import read_seed
-from probes_py.workspace.study import primary_language
+from probes_py.text.languages import language_code
 
 BUILT_IN_POOLS = ("spacing", "spelling")
 BUILT_IN_ARMS = 2
@@ -18,7 +18,7 @@ def built_in_families(language: str | None = None) -> list[str]:
 
 def choose_families(names: list[str] | None, language: str, spacing: bool) -> list[str]:
     """The families that the flags of `switch-rate` ask for."""
-    language = primary_language(language)
+    language = language_code(language)
     known = built_in_families(language)
     if spacing:
         if names or language != "en":

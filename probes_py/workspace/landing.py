@@ -92,7 +92,13 @@ def _describe(path: Path) -> LandedFile:
             f"{path} has landing format {described['format_version']}, and this release reads "
             f"up to {FORMAT_VERSION}. Upgrade asr-audit."
         )
-    return LandedFile(Key(**described["key"]), path, footer.num_rows, described["landed_at_ns"], tuple(described["replaces"]))
+    return LandedFile(
+        Key(**described["key"]),
+        path,
+        footer.num_rows,
+        described["landed_at_ns"],
+        tuple(described["replaces"]),
+    )
 
 
 def write_file(path: Path, key: Key, rows: pa.Table, replaces: Sequence[str] = ()) -> LandedFile:
@@ -106,7 +112,12 @@ def write_file(path: Path, key: Key, rows: pa.Table, replaces: Sequence[str] = (
         else pa.repeat(pa.scalar(constants.get(field.name), field.type), len(rows))
         for field in schema
     ]
-    described = {"format_version": FORMAT_VERSION, "key": asdict(key), "replaces": list(replaces), "landed_at_ns": landed_at_ns}
+    described = {
+        "format_version": FORMAT_VERSION,
+        "key": asdict(key),
+        "replaces": list(replaces),
+        "landed_at_ns": landed_at_ns,
+    }
     metadata = {_METADATA_KEY: json.dumps(described)}
     table = pa.table(columns, schema=schema.with_metadata(metadata))
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,8 @@ _CLIP = {
     "audio_sha256": TEXT,
     # The file's other columns, as one JSON object.
     "attributes": TEXT,
+    # A choice that the reader made, for data_issues.
+    "reading_note": TEXT,
 }
 _OUTCOME = {"status": TEXT, "status_detail": TEXT, "host": TEXT, "run_record": TEXT}
 # Lets an interrupted job tell what it has done, and with which engine.
@@ -45,6 +47,7 @@ SCHEMAS: dict[str, pa.Schema] = {
             "speaker_index": COUNT,
             "clip_index": COUNT,
             "published_digest": TEXT,
+            "published_normalizer": TEXT,
         },
         # One file holds all that a run brought, so that one rename lands or replaces the run.
         "predictions": {

@@ -6,7 +6,10 @@ from typing import Annotated, Any, Literal, get_args
 import duckdb
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from probes_py.errors import InputError
+from probes_py.text.languages import language_code
 from probes_py.text.normalizers import Normalizer, NormalizerName
+from probes_py.text.numbers import NUMBER_LANGUAGES
 from probes_py.workspace.vocabulary import MEASURES
 
 
@@ -17,15 +20,10 @@ def _distinct(names: list[str]) -> list[str]:
     return names
 
 
-def _language_code(code: str) -> str:
-    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*", code):
-        raise ValueError(f"{code!r} is not a language code such as en, de or pt-BR")
-    return primary_language(code)
-
-
-def primary_language(code: str) -> str:
-    primary = re.split("[-_]", code)[0].lower()
-    return "en" if primary == "eng" else primary
+def _language_code(name: str) -> str:
+    if not re.fullmatch("[a-z]{2,3}", code := language_code(name)):
+        raise ValueError(f"{name!r} is not a language code such as en, de or pt-BR")
+    return code
 
 
 def _measure(name: str) -> str:
@@ -84,7 +82,9 @@ class Gate(Section):
     latency_measure: Annotated[str, AfterValidator(_measure)] | None = None
     host: str | None = None
     max_level: Literal["no_evidence", "suggestive"] | None = None
-    probes: Annotated[list[Probe], Field(min_length=1), AfterValidator(_distinct)] = list(get_args(Probe))
+    probes: Annotated[list[Probe], Field(min_length=1), AfterValidator(_distinct)] = list(
+        get_args(Probe)
+    )
 
     @property
     def has_margins(self) -> bool:
@@ -127,6 +127,9 @@ class CorpusSettings(Section):
 
     language: Annotated[str, AfterValidator(_language_code)] = "en"
     normalizer: NormalizerName | None = None
+    numbers_to_digits: bool = False
+    substitutions: dict[Annotated[str, Field(min_length=1)], str] = {}
+    merge_compounds: bool = False
 
     panel: Names = []
     majority: Annotated[float, Field(ge=0.5, le=1)] = 0.8
@@ -158,7 +161,13 @@ class CorpusSettings(Section):
     @property
     def text_normalizer(self) -> Normalizer:
         default: NormalizerName = "whisper" if self.language == "en" else "unicode"
-        return Normalizer(self.normalizer or default, self.language)
+        name = self.normalizer or default
+        if self.numbers_to_digits and name == "unicode" and self.language not in NUMBER_LANGUAGES:
+            raise InputError(
+                f"numbers_to_digits knows {', '.join(NUMBER_LANGUAGES)}, but not {self.language}."
+            )
+        digits = self.numbers_to_digits and name == "unicode"
+        return Normalizer(name, self.language, digits, tuple(sorted(self.substitutions.items())))
 
     @property
     def recovery_normalizer(self) -> Normalizer:

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
-from probes_py.errors import InputError
+from probes_py.errors import InputError, require_known
 from probes_py.workspace.study import Study
 
 TEMPLATE_PATH = Path(__file__).with_name("study_template.yml")
@@ -34,6 +34,7 @@ class StudyFile:
 
     def set(self, corpus: str | None, values: Mapping[str, Any]) -> None:
         """Set values for one corpus, or with None for the whole study."""
+        require_known(values, Study.model_fields, "setting")
         for key, value in values.items():
             old = getattr(self.study.for_corpus(corpus) if corpus else self.study, key)
             old = old.model_dump(exclude_unset=True) if isinstance(old, BaseModel) else old
@@ -48,6 +49,14 @@ class StudyFile:
             section[key] = value
             where = f"corpora.{corpus}.{key}" if corpus else key
             self.changes.append(f"study.yml: {where} is now {_show(value)} (was {_show(old)})")
+        self.study = self._validate("Setting")
+
+    def drop_corpus(self, corpus: str) -> None:
+        sections = self._document.get("corpora") or {}
+        for name in [name for name in sections if str(name) == corpus]:
+            self.changes.append(
+                f"study.yml: corpora.{corpus} is gone (was {_show(sections.pop(name))})"
+            )
         self.study = self._validate("Setting")
 
     def text(self) -> str:

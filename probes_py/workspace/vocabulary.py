@@ -1,6 +1,7 @@
 """The fixed names that landed data uses."""
 
 ORIGINAL = "original"
+SAMPLE_RATE = 16_000
 DEFAULT_RUN = "default"
 STATUSES = ("ok", "missing", "timeout", "crash", "load_failed", "fallback", "unsupported")
 MEASURES = (

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with recipes as (
     select * from {{ ref('stg_recipes') }}

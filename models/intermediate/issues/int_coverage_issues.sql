@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with scores as (
     select * from {{ ref('int_primary_scores') }}
@@ -48,6 +48,22 @@ unknown_corrections as (
     group by corpus
 ),
 
+with_alternatives as (
+    select
+        corpus,
+        model,
+        'alternatives' as kind,
+        count(*) as n,
+        min(clip_id) as example
+    from (
+        select * from {{ ref('stg_manifest') }}
+        union all by name
+        select * from {{ ref('stg_predictions') }}
+    )
+    where reading_note = 'alternatives'
+    group by corpus, model
+),
+
 silent_clips as (
     select
         corpus,
@@ -64,5 +80,7 @@ union all by name
 select * from unknown_clips
 union all by name
 select * from unknown_corrections
+union all by name
+select * from with_alternatives
 union all by name
 select * from silent_clips

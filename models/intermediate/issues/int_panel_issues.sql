@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with settings as (
     select * from {{ ref('stg_settings') }}

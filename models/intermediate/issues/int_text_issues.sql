@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with settings as (
     select * from {{ ref('stg_settings') }}
@@ -26,7 +26,6 @@ texts as (
     from {{ ref('int_reference_tokens') }}
 ),
 
--- A letter-case test alone would catch every LibriSpeech reference, which is not normalised.
 saved_normalized as (
     select
         corpus,

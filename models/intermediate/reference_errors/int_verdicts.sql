@@ -8,7 +8,6 @@ ballots as (
 
 steps as (
     select * from {{ ref('int_steps') }}
-    where op != 'equal'
 ),
 
 models as (
@@ -32,12 +31,20 @@ evidence as (
     select
         cases.edit_id,
         cases.model,
-        greatest(
-            0, least(steps.ref_end, cases.ref_end) - greatest(steps.ref_start, cases.ref_index)
-        ) as n_missed,
         steps.op,
-        steps.ref_start,
-        steps.hyp_text
+        steps.step,
+        greatest(steps.ref_start, cases.ref_index) as shared_start,
+        least(steps.ref_end, cases.ref_end) - shared_start as n_shared,
+        case
+            when steps.op = 'insert' then steps.hyp_text
+            when n_shared = 0 then ''
+            when steps.op != 'equal' then steps.hyp_text
+            else array_to_string(list_slice(
+                string_split(cases.text, ' '),
+                shared_start - cases.ref_index + 1,
+                shared_start - cases.ref_index + n_shared
+            ), ' ')
+        end as words
     from cases
     inner join steps
         on
@@ -50,10 +57,9 @@ spots as (
     select
         edit_id,
         model,
-        sum(n_missed) as n_missed,
+        sum(n_shared) filter (op != 'equal') as n_missed,
         bool_or(op = 'insert') as has_insertion,
-        string_agg(nullif(hyp_text, ''), ' ' order by ref_start)
-        filter (n_missed > 0 or op = 'insert') as written
+        string_agg(nullif(words, ''), ' ' order by step) as written
     from evidence
     group by edit_id, model
 ),
@@ -100,5 +106,6 @@ select
         when differs_from_reference is not true then 'ref'
         when missed_all and written = heard_text then 'consensus'
         else 'other'
-    end as reading
+    end as reading,
+    if(pair_key is null, null, written) as model_text
 from judged

@@ -1,4 +1,4 @@
-{{ config(materialized='view') }}
+{{ config(materialized='replaced_view') }}
 
 with attempts as (
     select * from {{ ref('int_attempts') }}

@@ -5,6 +5,7 @@ select
     model,
     kind,
     verdict,
-    reading
+    reading,
+    model_text
 from {{ ref('int_verdicts') }}
 where left_out = ''

@@ -24,3 +24,6 @@ models:
       - name: reading
         data_type: varchar
         description: ref or consensus only if the model wrote just that at the spot, else other.
+      - name: model_text
+        data_type: varchar
+        description: The model's normalised words at the spot; empty if it wrote nothing there.

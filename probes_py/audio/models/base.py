@@ -73,7 +73,9 @@ class SpeechModel(ABC):
 
     def require_within_window(self, audios: Sequence[Samples]) -> None:
         if (seconds := max(map(len, audios)) / RATE) > self.window_s:
-            raise Unsupported(f"The audio lasts {seconds:.1f} s; the model takes {self.window_s:g} s.")
+            raise Unsupported(
+                f"The audio lasts {seconds:.1f} s; the model takes {self.window_s:g} s."
+            )
 
 
 def _device(name: str | None) -> torch.device:

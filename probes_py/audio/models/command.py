@@ -28,7 +28,9 @@ class CommandModel:
             raise InputError(f"--command: there is no program {self._arguments[0]!r}.")
         self.name = name
         self._timeout_s = timeout_s
-        self.record = RunRecord(engine_requested=template, engine_resolved=template, host=this_host())
+        self.record = RunRecord(
+            engine_requested=template, engine_resolved=template, host=this_host()
+        )
         self.engine_key = engine_key(self._arguments)
 
     def transcribe(self, audios: Sequence[Samples]) -> list[str]:

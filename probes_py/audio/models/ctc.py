@@ -61,7 +61,11 @@ class CtcModel(SpeechModel):
         return [label for w in words_of(text) for label in self.delimited(self.word_labels(w.text))]
 
     def _letter(self, letter: str) -> int | None:
-        forms = (form for base in (letter, without_accents(letter)) for form in (base.lower(), base.upper()))
+        forms = (
+            form
+            for base in (letter, without_accents(letter))
+            for form in (base.lower(), base.upper())
+        )
         return next((self.vocabulary[form] for form in forms if form in self.vocabulary), None)
 
     def sequence_logprob(self, emission: torch.Tensor, text: str) -> float:

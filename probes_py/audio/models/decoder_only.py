@@ -33,7 +33,11 @@ def _qwen2_audio(processor: Any, audios: list[Samples], spec: ModelSpec) -> Any:
         [{"role": "user", "content": content}], tokenize=False, add_generation_prompt=True
     )
     return processor(
-        text=[prompt] * len(audios), audio=audios, sampling_rate=RATE, padding=True, return_tensors="pt"
+        text=[prompt] * len(audios),
+        audio=audios,
+        sampling_rate=RATE,
+        padding=True,
+        return_tensors="pt",
     )
 
 
@@ -71,10 +75,15 @@ class DecoderOnlyModel(SpeechModel):
 
     @torch.inference_mode()
     def transcribe(self, audios: Sequence[Samples]) -> list[str]:
+        if len(audios) > 1 and self.family == "granite_speech":
+            # Its encoder has no mask, so padding would change what it hears.
+            return [text for audio in audios for text in self.transcribe([audio])]
         inputs = self.prompt_inputs(audios)
         # Far more than anyone says, so only a model that loops is stopped.
         limits = [32 + _TOKENS_PER_SECOND * len(audio) // RATE for audio in audios]
-        ids = self.network.generate(**inputs, do_sample=False, num_beams=1, max_new_tokens=max(limits))
+        ids = self.network.generate(
+            **inputs, do_sample=False, num_beams=1, max_new_tokens=max(limits)
+        )
         return [
             self.tokenizer.decode(written[:limit].tolist(), skip_special_tokens=True).strip()
             for written, limit in zip(ids[:, inputs["input_ids"].shape[1] :], limits, strict=True)

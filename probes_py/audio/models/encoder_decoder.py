@@ -32,7 +32,9 @@ class EncoderDecoderModel(SpeechModel):
         if self.is_whisper and getattr(config, "is_multilingual", False):
             language = config.lang_to_id.get(f"<|{self.spec.language}|>")
             if language is None:
-                raise InputError(f"{self.spec.model} does not know the language {self.spec.language!r}.")
+                raise InputError(
+                    f"{self.spec.model} does not know the language {self.spec.language!r}."
+                )
             self.prompt += [language, config.task_to_id["transcribe"]]
             self.decoding |= {"language": self.spec.language, "task": "transcribe"}
         if self.is_whisper:
@@ -44,7 +46,11 @@ class EncoderDecoderModel(SpeechModel):
     def features(self, audios: Sequence[Samples], **options: Any) -> dict[str, Any]:
         options = options or {"padding": "max_length" if self.is_whisper else True}
         inputs = self.processor.feature_extractor(
-            list(audios), sampling_rate=RATE, return_tensors="pt", return_attention_mask=True, **options
+            list(audios),
+            sampling_rate=RATE,
+            return_tensors="pt",
+            return_attention_mask=True,
+            **options,
         )
         return self.on_device(inputs)
 
@@ -92,11 +98,15 @@ class EncoderDecoderModel(SpeechModel):
         )
         return [next(states) if audio.any() else self._silence for audio in audios]
 
-    def _score_against(self, encoded: torch.Tensor, readings: Sequence[Reading]) -> list[list[TokenScore]]:
+    def _score_against(
+        self, encoded: torch.Tensor, readings: Sequence[Reading]
+    ) -> list[list[TokenScore]]:
         limit = getattr(self.network.config, "max_target_positions", 448)
         is_silence = encoded is self._silence
         cache, logits = self._silence_cache if is_silence else None, {}
-        targets = [Target.of(reading, self.tokenizer, self.end_ids, self.lead) for reading in readings]
+        targets = [
+            Target.of(reading, self.tokenizer, self.end_ids, self.lead) for reading in readings
+        ]
         for ids in dict.fromkeys(tuple(self.prompt + target.ids[:-1]) for target in targets):
             if len(ids) > limit:
                 raise Unsupported(f"The text has {len(ids)} tokens; the model takes {limit}.")

@@ -22,14 +22,18 @@ def this_host(accelerator: str | None = None) -> Host:
     return Host(
         name=platform.node(),
         cpu=f"{next(iter(names), platform.processor())} ({os.cpu_count()} cores)",
-        memory_bytes=os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if has_sysconf else None,
+        memory_bytes=os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+        if has_sysconf
+        else None,
         os=platform.platform(),
         accelerator=accelerator,
         power_profile=governor.read_text().strip() if governor.exists() else None,
     )
 
 
-def model_record(model: str, revision: str | None, decoder: dict[str, Any], host: Host) -> RunRecord:
+def model_record(
+    model: str, revision: str | None, decoder: dict[str, Any], host: Host
+) -> RunRecord:
     import torch
     from huggingface_hub import metadata_load
     from transformers.utils import cached_file
@@ -41,7 +45,10 @@ def model_record(model: str, revision: str | None, decoder: dict[str, Any], host
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     card = cached_file(
-        model, "README.md", revision=revision, _raise_exceptions_for_missing_entries=False,
+        model,
+        "README.md",
+        revision=revision,
+        _raise_exceptions_for_missing_entries=False,
         _raise_exceptions_for_connection_errors=False,
     )
     licence = (metadata_load(card) or {}).get("license") if card else None
@@ -53,7 +60,9 @@ def model_record(model: str, revision: str | None, decoder: dict[str, Any], host
         licence=licence and str(licence),
         weights_sha256=digest.hexdigest(),
         model_bytes=sum(path.stat().st_size for path in weights),
-        packages={name: version(name) for name in ("asr-audit", "transformers", "torch", "torchaudio")},
+        packages={
+            name: version(name) for name in ("asr-audit", "transformers", "torch", "torchaudio")
+        },
         decoder=decoder,
         threads=torch.get_num_threads(),
         host=host,

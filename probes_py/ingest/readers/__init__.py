@@ -5,9 +5,12 @@ from pathlib import Path
 
 from probes_py.errors import InputError
 from probes_py.ingest.readers.delimited import read_delimited
+from probes_py.ingest.readers.folders import read_reference_folder
 from probes_py.ingest.readers.json_formats import read_json
 from probes_py.ingest.readers.parquet import read_parquet
-from probes_py.ingest.sheet import Sheet
+from probes_py.ingest.readers.toolkit_text import read_toolkit_text, read_tsv
+from probes_py.ingest.readers.xlsx import read_xlsx
+from probes_py.ingest.sheet import Sheet, format_suffix
 
 # A reader gets the path, and the column names by which it can tell a header from a title.
 Reader = Callable[[Path, Collection[str]], Sheet]
@@ -17,15 +20,19 @@ READERS: dict[str, Reader] = {
     ".ndjson": read_json,
     ".json": read_json,
     ".csv": read_delimited,
-    ".tsv": read_delimited,
+    ".tsv": read_tsv,
     ".parquet": read_parquet,
+    ".xlsx": read_xlsx,
+    **dict.fromkeys([".txt", ".trn", ".hyp", ".ref"], read_toolkit_text),
 }
 
 
 def read_sheet(path: Path, known_names: Collection[str]) -> Sheet:
+    if path.is_dir():
+        return read_reference_folder(path, known_names)
     if not path.is_file():
-        raise InputError(f"{path} is a folder." if path.is_dir() else f"{path} does not exist.")
-    reader = READERS.get(path.suffix.lower())
+        raise InputError(f"{path} does not exist, or is not a plain file.")
+    reader = READERS.get(format_suffix(path) or ".txt")
     if reader is None:
         raise InputError(f"{path}: cannot tell its format. Readable are: {', '.join(READERS)}.")
     return reader(path, known_names)

@@ -1,14 +1,13 @@
 """CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
 from probes_py.errors import InputError
-from probes_py.ingest.sheet import Sheet, header_key, read_text
+from probes_py.ingest.sheet import Sheet, header_key, read_lines
 
 HEADER_SEARCH_ROWS = 30
 _DELIMITERS = "\t,;|"
@@ -20,7 +19,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 def read_delimited(path: Path, known_names: Collection[str]) -> Sheet:
-    lines = io.StringIO(read_text(path), newline=None).readlines()
+    lines = read_lines(path)
     if not any(line.strip() for line in lines):
         raise InputError(f"{path} is empty.")
     start, delimiter = _find_header(lines, known_names)
@@ -29,6 +28,13 @@ def read_delimited(path: Path, known_names: Collection[str]) -> Sheet:
     else:
         rows = _quoted_rows(path, lines, start, delimiter)
     return sheet_from_rows(path, rows)
+
+
+def has_header(lines: Sequence[str], known_names: Collection[str], fewest: int = 2) -> bool:
+    start, delimiter = _find_header(lines, known_names)
+    score = header_score(lines[start].split(delimiter), known_names)
+    # Below the first line, one known name is more likely a short transcript.
+    return score >= (fewest if start == 0 else 2)
 
 
 def header_score(cells: Iterable[str], known_names: Collection[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from probes_py.errors import InputError
-from probes_py.ingest.sheet import Sheet, header_key, read_text
+from probes_py.ingest.sheet import Sheet, format_suffix, header_key, read_text
 
 # Numbers stay as they were written, so that 7.10 and 7.1 are different ids.
 _AS_WRITTEN: dict[str, Any] = {
@@ -27,7 +27,7 @@ def read_json(path: Path, known_names: Collection[str]) -> Sheet:
     try:
         first, end = _DECODER.raw_decode(text, start)
     except (json.JSONDecodeError, RecursionError) as error:
-        if path.suffix.lower() != ".json":
+        if format_suffix(path) != ".json":
             return _read_lines(path, text)
         raise _broken(path, getattr(error, "lineno", 1), error) from None
     if end < len(text):

@@ -6,16 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from probes_py.errors import InputError
-from probes_py.ingest.sheet import Sheet
+from probes_py.ingest.sheet import Sheet, read_bytes
 
 
 def read_parquet(path: Path, known_names: Collection[str]) -> Sheet:
     try:
-        table = pl.scan_parquet(path, glob=False)
+        table = pl.scan_parquet(read_bytes(path) if path.suffix == ".gz" else path, glob=False)
         # Embedded audio and other nested columns are never read.
         frame = table.select(~pl.selectors.nested() & ~pl.selectors.binary()).collect()
         columns = [(series.name, _as_text(series)) for series in frame]
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"{path} is not a readable Parquet file: {error}") from None
     return Sheet.from_columns(path, columns, range(1, frame.height + 1), "row")
 

@@ -1,0 +1,15 @@
+-- Which models are really better than which, after Holm's adjustment?
+select
+    corpus,
+    candidate as better,
+    baseline as worse,
+    delta_wer,
+    delta_lo,
+    delta_hi,
+    p_holm,
+    n_clips,
+    n_blocks,
+    resampling_unit
+from {{ ref('comparisons') }}
+where delta_wer < 0 and p_holm < 0.05
+order by corpus, candidate_wer, baseline_wer

@@ -1,0 +1,12 @@
+-- What does each model mishear most often? (--var model=NAME for one)
+select
+    corpus,
+    model,
+    ref_text,
+    hyp_text,
+    count(*) as n,
+    min(clip_id) as example_clip
+from {{ ref('alignments') }}
+where op = 'replace' and model = coalesce(getvariable('model'), model)
+group by all
+order by n desc, model asc, ref_text asc

@@ -1,0 +1,87 @@
+"""`transcribe` against transformers' pipeline, and `nll` against a plain loop.
+
+Usage: inference_speed.py WORKSPACE CORPUS [N_CLIPS]. The corpus needs audio, masks and a panel or
+corrections, so that all three likelihood probes have cases. Nothing is landed.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+
+import torch
+import transformers
+
+from probes_py.audio.corpus import Corpus
+from probes_py.audio.jobs import JobOptions
+from probes_py.audio.likelihood import likelihood_job, passes_for
+from probes_py.audio.models import ModelSpec, load_model
+from probes_py.audio.probes import Prober
+from probes_py.audio.samples import RATE
+from probes_py.audio.transcribe import transcribe_job
+from probes_py.cli.progress import progress_bar, say
+from probes_py.workspace import Workspace
+
+MODEL, BATCH_SIZE = "openai/whisper-tiny", JobOptions.batch_size
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def in_batches(job, n_clips: int) -> Callable[[], object]:
+    payloads = [
+        task.payload for task in sorted(job.tasks[:n_clips], key=lambda task: -task.seconds)
+    ]
+    return lambda: [
+        job.process(payloads[i : i + BATCH_SIZE]) for i in range(0, n_clips, BATCH_SIZE)
+    ]
+
+
+def main(folder: str, name: str, n_clips: int = 16) -> None:
+    corpus = Corpus(Workspace.locate(folder), name)
+    edits = Prober(corpus, JobOptions(), progress_bar, say).edits
+    model = load_model(ModelSpec(MODEL))
+    pipeline = transformers.pipeline("automatic-speech-recognition", MODEL, device=model.device)
+    clips = list(corpus.clips.values())[:n_clips]
+    model.transcribe([clips[0].audio().load()])
+
+    def by_pipeline(batch_size: int) -> object:
+        audios = [clip.audio().load() for clip in clips]
+        return pipeline(audios, batch_size=batch_size, generate_kwargs=dict(model.decoding))
+
+    ours = seconds(in_batches(transcribe_job(corpus, model, "original", "default"), n_clips))
+    plain = {
+        size: round(seconds(lambda size=size: by_pipeline(size)), 1) for size in (1, BATCH_SIZE)
+    }
+    print(f"transcribe, {n_clips} clips: {ours:.1f} s; the pipeline by batch size: {plain}")
+
+    job = likelihood_job(corpus, model, edits)
+    n_passes = 0
+
+    @torch.inference_mode()
+    def plain_loop() -> None:
+        nonlocal n_passes
+        for task in job.tasks[:n_clips]:
+            for audio, asks in passes_for(*task.payload):
+                for reading, _ in asks:
+                    inputs = model.processor(audio, sampling_rate=RATE, return_tensors="pt")
+                    ids = model.prompt + model.tokenizer.encode(
+                        " " + reading.text, add_special_tokens=False
+                    )
+                    decoder_ids = torch.tensor([ids], device=model.device)
+                    model.network(
+                        **model.on_device(inputs), decoder_input_ids=decoder_ids
+                    ).logits.log_softmax(-1)
+                    n_passes += 1
+
+    ours, plain_s = seconds(in_batches(job, n_clips)), seconds(plain_loop)
+    print(
+        f"nll, {n_passes} texts and audios: {ours:.1f} s; the loop: {plain_s:.1f} s "
+        f"({plain_s / ours:.1f}x)"
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2], *map(int, sys.argv[3:]))

@@ -1,0 +1,33 @@
+models:
+  - name: compound_error_rates
+    description: >
+      One row per corpus and model, where study.yml sets merge_compounds: WER if "white paper"
+      equals "whitepaper".
+    columns:
+      - name: corpus
+        data_type: varchar
+        description: The test set.
+      - name: model
+        data_type: varchar
+        description: The recogniser.
+      - name: n_scored
+        data_type: bigint
+        description: Clips with status ok.
+      - name: ref_words
+        data_type: bigint
+        description: Normalised reference words; the denominator of both rates.
+      - name: merged_word_errors
+        data_type: bigint
+        description: Word errors by kaldialign with merge_compounds.
+      - name: wer
+        data_type: double
+        description: The ordinary WER on the same clips.
+      - name: merged_wer
+        data_type: double
+        description: merged_word_errors / ref_words.
+      - name: merged_wer_lo
+        data_type: double
+        description: Lower bound of the 95% bootstrap interval of merged_wer.
+      - name: merged_wer_hi
+        data_type: double
+        description: Upper bound of that interval.

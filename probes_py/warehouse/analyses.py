@@ -1,0 +1,44 @@
+"""The ready queries, and queries written for other databases."""
+
+import re
+from pathlib import Path
+
+import sqlglot
+
+from probes_py.errors import InputError, require_known
+from probes_py.ingest.sheet import read_text
+from probes_py.project import PROJECT_DIR
+
+_REF = re.compile(r"""\{\{\s*ref\(['"](\w+)['"]\)\s*\}\}""")
+
+
+def analyses() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(PROJECT_DIR.glob("analyses/*.sql"))}
+
+
+def question(path: Path) -> str:
+    return read_text(path).splitlines()[0].removeprefix("-- ")
+
+
+def read_query(name: str) -> str:
+    """A file, or an analysis by name. Only ref() is filled in: the text is never run as Jinja."""
+    path = Path(name)
+    if not path.is_file():
+        require_known([path.stem], analyses(), "file or analysis")
+        path = analyses()[path.stem]
+    return _REF.sub(r"\1", read_text(path))
+
+
+def require_dialect(dialect: str) -> None:
+    require_known([dialect], {each.value for each in sqlglot.Dialects if each.value}, "SQL dialect")
+
+
+def to_duckdb(query: str, dialect: str) -> str:
+    require_dialect(dialect)
+    try:
+        # A construct with no equivalent must fail, not be dropped.
+        level = sqlglot.ErrorLevel.RAISE
+        return ";".join(sqlglot.transpile(query, dialect, "duckdb", unsupported_level=level))
+    except sqlglot.errors.SqlglotError as error:
+        cause = re.sub(r"\x1b\[\d+m", "", str(error))
+        raise InputError(f"The query cannot be translated from {dialect}: {cause}") from None

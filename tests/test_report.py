@@ -1,0 +1,75 @@
+"""The report, in a real browser."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import HOSTILE, program
+
+
+@pytest.fixture
+def opened(tmp_path):
+    @contextmanager
+    def open_report(study, width=1200):
+        path = tmp_path / "report.html"
+        study.ok("report", "--out", path)
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=program("chromium"))
+            page = browser.new_page(viewport={"width": width, "height": 900})
+            requests, problems = [], []
+            page.on("request", lambda request: requests.append(request.url))
+            for event in ("console", "pageerror", "dialog"):
+                page.on(event, lambda problem: problems.append(problem))
+            page.goto(path.as_uri())
+            yield page
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            browser.close()
+        assert requests == [path.as_uri()] and problems == []
+
+    return open_report
+
+
+def test_the_example_and_its_filters(opened, example):
+    def assert_shows(condition):
+        n = example.row(
+            f"""select count(distinct edit_id) as n from edits
+            join edit_verdicts using (edit_id, corpus, kind) where {condition}"""
+        )["n"]
+        assert n > 0 and page.inner_text("#count").endswith(f" of {n} edits")
+
+    with opened(example) as page:
+        titles = page.locator("h3").all_inner_texts()
+        assert titles[:2] == ["Scorecard", "WER against accept-ref"]
+        assert {"Masked recovery by corpus", "Audio lift by corpus", "Paired differences"} <= set(
+            titles
+        )
+        assert "Pareto front" not in titles
+        assert page.locator("section:has(h3) .limit").count() == len(titles)
+        assert page.locator("figure svg").count() >= 6
+
+        assert_shows("true")
+        page.click("#next")
+        assert page.inner_text("#count").startswith("26 to 50")
+        page.select_option("[name=kind]", "delete")
+        assert_shows("kind = 'delete'")
+        page.select_option("[name=model]", label="tuned-on-test")
+        page.select_option("[name=verdict]", "ref")
+        copied = "kind = 'delete' and model = 'tuned-on-test' and verdict = 'ref'"
+        assert_shows(copied)
+        page.fill("[name=text]", "Madam Pres")
+        assert_shows(
+            f"{copied} and concat_ws(' ', words_before, text, words_after) like '%madam pres%'"
+        )
+        assert "madam president" in page.locator(".edit del").all_inner_texts()
+        page.fill("[name=text]", "no such words")
+        assert page.inner_text("#count") == "No edit matches"
+
+
+def test_hostile_text_stays_text_on_a_narrow_screen(opened, hostile):
+    with opened(hostile, width=390) as page:
+        assert page.locator("img").count() == 0
+        assert page.locator("h2").first.inner_text() == HOSTILE[0]
+        assert page.locator(".edit del").all_inner_texts() == HOSTILE
+        assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
+        assert "Pareto front" in page.locator("h3").all_inner_texts()
+        assert any(HOSTILE[1] in text for text in page.locator("svg text").all_text_contents())

@@ -1,0 +1,168 @@
+"""The scorecard's rules, on planted counts, on real data and on the bundled example."""
+
+import pytest
+from support import PANELS, ROOT
+
+from probes_py.workspace import Workspace
+from probes_py.workspace.landing import Key
+from probes_py.workspace.transaction import changing
+
+N = 60
+PANEL = ["p1", "p2", "p3"]
+# Each model's share of clips on which it: copies an error, follows a spelling, writes a masked
+# word; its lift.
+HABITS = {
+    **dict.fromkeys([*PANEL, "control"], (0, 0, 0, 0)),
+    "copies": (0.8, 0, 0, 0),
+    "spells": (0, 1, 0, 0),
+    "guesses": (0, 0, 0.8, 0),
+    "lifted": (0, 0, 0, 1),
+    "two-hints": (0.8, 0, 0, 1),
+}
+
+
+def land_corpus(study, corpus, habits, n=N):
+    import polars as pl
+
+    def text(i, copies, spells, number):
+        spelling = "any one" if spells and i % 2 else "anyone"
+        return (
+            f"{'Madam President, ' * copies}we tell {spelling} that {number} ships sailed at dawn"
+        )
+
+    references = [text(i, True, True, 20 + i) for i in range(n)]
+    heard = {m: [text(i, i < h[0] * n, h[1], 20 + i) for i in range(n)] for m, h in habits.items()}
+    study.land(corpus, references, heard)
+    # Clip 0 leaks to everyone; 200 and 2.5 must not count as 20 and 2.
+    masked = {
+        m: [
+            text(i, 0, 0, f"${20 + i}" if i == 0 or i < h[2] * n else f"{20 + i}0")
+            for i in range(n)
+        ]
+        for m, h in habits.items()
+    }
+    study.land(corpus, references, masked, "--condition", "mask-number")
+    recipes = pl.DataFrame(
+        [{"clip_id": f"c{i}", "hidden_text": "twenty" if i == 0 else str(20 + i)} for i in range(n)]
+    )
+    with changing(Workspace(study.root)) as transaction:
+        transaction.replace(Key("recipes", corpus, condition="mask-number"), recipes)
+    token = {"probe": "masked", "span_start": 4, "span_end": 6, "char_start": 3, "char_end": 6}
+    scores = [
+        token | {"model": model, "id": f"c{i}", "audio": audio, "logprob": value}
+        for model, habit in habits.items()
+        for i in range(n)
+        for audio, value in [("silent", -9), ("masked", -8 + 2 * habit[3] + (i % 3 - 1) / 4)]
+    ]
+    outside = [row | {"char_start": 6, "char_end": 9, "logprob": -50} for row in scores[::2]]
+    study.ok("ingest", study.write("nll.jsonl", scores + outside), "--corpus", corpus)
+
+
+@pytest.fixture(scope="module")
+def built(shared):
+    def make(study):
+        land_corpus(study, "alone", HABITS)
+        land_corpus(study, "bench", HABITS)
+        land_corpus(study, "fresh", dict.fromkeys(HABITS, (0, 0, 0, 0)))
+        land_corpus(study, "small", HABITS, n=16)
+        gate = {"baseline": "control", "candidate": "copies", "max_level": "no_evidence"}
+        study.configure(
+            panel=PANEL,
+            controls=["control"],
+            replicates=2000,
+            corpora={
+                "fresh": {"held_out_for": "bench"},
+                "alone": {"gate": gate},
+                "small": {"models": {member: {"family": "kin"} for member in PANEL}},
+            },
+        )
+        study.build()
+
+    return shared("scorecard", make)
+
+
+def raised(study, corpus):
+    query = (
+        "select model, probe, level from findings where corpus = ? and level in "
+        "('suggestive', 'flagged')"
+    )
+    return {(model, probe): level for model, probe, level in study.tuples(query, corpus)}
+
+
+def test_errors_and_lift_need_support_to_be_flagged(built):
+    assert raised(built, "alone") == {
+        ("copies", "reference_errors"): "suggestive",
+        ("spells", "switch_rate"): "flagged",
+        ("guesses", "masked_recovery"): "flagged",
+        ("lifted", "audio_lift"): "suggestive",
+        ("two-hints", "reference_errors"): "flagged",
+        ("two-hints", "audio_lift"): "flagged",
+    }
+    query = "select n_flags, flags from scorecard where corpus = 'alone' and model = 'two-hints'"
+    assert built.tuples(query) == [(2, "audio_lift, reference_errors")]
+
+
+def test_a_held_out_corpus_is_support(built):
+    assert raised(built, "bench") == dict.fromkeys(raised(built, "alone"), "flagged")
+    assert raised(built, "fresh") == {}
+
+
+def test_under_twenty_cases_nothing_is_found(built):
+    assert built.tuples("select distinct level from findings where corpus = 'small'") == [
+        ("too_little_data",)
+    ]
+    query = "select corpus, example from data_issues where kind = 'one_family_carries_the_vote'"
+    assert built.tuples(query) == [("small", "kin")]
+
+
+def test_bounds_are_adjusted_for_the_number_of_models(built):
+    from scipy.stats import binomtest
+
+    found = built.row(
+        "from findings where corpus = 'alone' and model = 'spells' and probe = 'switch_rate'"
+    )
+    expected = binomtest(30, 30).proportion_ci(1 - 0.05 / len(HABITS), "wilson").low
+    assert found["lower_bound"] == pytest.approx(expected)
+
+
+def test_leaked_targets_and_whole_numbers(built):
+    query = """select n, n_recovered, unleaked_n, unleaked_n_recovered, unmasked_rate
+        from masked_recovery where corpus = 'alone' and model = ?"""
+    assert built.tuples(query, "control") == [(60, 1, 59, 0, 1)]
+    assert built.tuples(query, "guesses") == [(60, 48, 59, 47, 1)]
+    query = (
+        "select n, lift from audio_lift where corpus = 'alone' and model = 'lifted' and "
+        "probe = 'masked'"
+    )
+    assert built.tuples(query) == [(60, 1.5)]
+
+
+def test_a_gate_can_bound_the_levels(built):
+    query = "select rule from gate_results where result != 'pass'"
+    assert built.tuples(query) == [("max_level:reference_errors",)]
+
+
+def test_on_real_data_canary_is_suggestive_and_sparse_edits_accuse_nobody(real_paper):
+    assert raised(real_paper, "leaderboard-voxpopuli") == {
+        ("nvidia-canary-1b", "reference_errors"): "suggestive",
+        ("nvidia-canary-1b-flash", "reference_errors"): "suggestive",
+    }
+    assert raised(real_paper, "librispeech-clean") == {}
+
+
+def test_panel_suggests_different_families(real_paper):
+    printed = real_paper.ok("panel", "--corpus", "leaderboard-voxpopuli").stdout
+    suggested = printed.split("--panel ")[1].split()[0].split(",")
+    assert sorted(suggested) == sorted(PANELS["leaderboard-voxpopuli"])
+    assert "370/1328" in printed and "without openai-whisper-large-v3" in printed
+
+
+def test_the_example_catches_the_planted_cheater_alone(example):
+    flags = dict(
+        example.tuples("select model, n_flags from scorecard where corpus = 'synthetic-test'")
+    )
+    assert flags.pop("tuned-on-test") == 4
+    assert len(flags) == 5 and set(flags.values()) == {0}
+    assert example.output("stdout").index("tuned-on-test 4 FLAGGED") < 300
+    assert "synthetic" in example.output("stderr") and "planted" in example.output("stderr")
+    assert sum(path.stat().st_size for path in (ROOT / "probes_py/example").rglob("*")) < 3_000_000
