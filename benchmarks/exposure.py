@@ -67,8 +67,6 @@ def probe(workspace: Workspace, corpus: str, models: dict[str, str], cache: Path
     prober = Prober(Corpus(workspace, corpus), JobOptions(), progress_bar, say)
     prober.align(aligner)
     prober.mask(MaskOptions("number"))
-    # Only the masked spans are scored: the plot needs no others.
-    prober.edits = []
     for name, source in models.items():
         is_aligner = source == aligner.spec.model
         model = (
@@ -78,7 +76,7 @@ def probe(workspace: Workspace, corpus: str, models: dict[str, str], cache: Path
         )
         prober.transcribe(model)
         prober.transcribe(model, "mask-number")
-        prober.score(model)
+        prober.score(model, ["masked"])
 
 
 def plot(workspace: Workspace, path: Path) -> None:

@@ -254,7 +254,8 @@ REFERENCES = {
     "lhotse": (
         {
             "s.jsonl.gz": gzip.compress(
-                b'{"id": "a-1", "recording_id": "r", "text": "GO HOME", "speaker": "a", "language": "English"}\n'
+                b'{"id": "a-1", "recording_id": "r", "text": "GO HOME", "speaker": "a", '
+                b'"language": "English"}\n'
                 b'{"id": "b-2", "recording_id": "r", "text": "", "custom": {"x": 1}}\n'
             )
         },

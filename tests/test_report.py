@@ -2,9 +2,10 @@
 
 from contextlib import contextmanager
 
+import duckdb
 import pytest
 from playwright.sync_api import sync_playwright
-from support import HOSTILE, program
+from support import HOSTILE, copy_study, program
 
 
 @pytest.fixture
@@ -73,3 +74,25 @@ def test_hostile_text_stays_text_on_a_narrow_screen(opened, hostile):
         assert set(HOSTILE) <= set(page.locator("td").all_text_contents())
         assert "Pareto front" in page.locator("h3").all_inner_texts()
         assert any(HOSTILE[1] in text for text in page.locator("svg text").all_text_contents())
+
+
+def test_forty_models_and_fifty_thousand_edits(opened, hostile, study):
+    with duckdb.connect(copy_study(hostile, study).root / "audit.duckdb") as connection:
+        models = "(select unnest(['', ' b', ' c', ' d', ' e']) as suffix)"
+        copies = "range(10000) as copies (copy)"
+        for table in ("scorecard", "findings", "accept_ref", "error_rates", "edit_verdicts"):
+            connection.execute(
+                f"create or replace table {table} as "
+                f"select {table}.* replace (model || suffix as model) from {table}, {models}"
+            )
+        for table in ("edits", "edit_verdicts"):
+            connection.execute(
+                f"create or replace table {table} as select {table}.* replace ("
+                f"edit_id || copy as edit_id, clip_id || '-' || copy as clip_id) from "
+                f"{table}, {copies}"
+            )
+    with opened(study) as page:
+        assert page.locator("[name=model] option").count() == 41
+        assert page.inner_text("#count") == "1 to 25 of 50000 edits"
+        page.fill("[name=text]", "c3-9999")
+        assert page.locator(".edit del").all_inner_texts() == [HOSTILE[3]]

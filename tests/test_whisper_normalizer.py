@@ -74,3 +74,11 @@ def test_every_text_in_the_real_data(data):
     assert len(texts) > 25_000
     for text in texts:
         assert_same(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["[" * 400_000, "a" + " " * 400_000 + "b"], ids=["brackets", "spaces"]
+)
+def test_text_that_would_stall_the_library_is_refused(text):
+    with pytest.raises(ValueError, match="thousands"):
+        FAST(text)

@@ -26,10 +26,10 @@ def start(study, *arguments):
     return subprocess.Popen([BIN / "asr-audit", "--workspace", study.root, *arguments])
 
 
-def test_a_kill_a_full_disk_and_a_race_leave_a_workspace_that_builds(study):
+def test_a_kill_a_full_disk_a_race_and_a_stuck_model_leave_a_workspace_that_builds(study):
     study.ok("ingest", study.write("set/first.jsonl", rows(5)))
     big = [study.write(f"big/{name}.jsonl", rows(60_000)) for name in ["first", "b", "c", "d"]]
-    before = {path: content for path, content in study.files().items()}
+    before = study.files()
 
     with start(study, "ingest", *big, "--corpus", "set") as process:
         while process.poll() is None and not list(study.root.glob(".staging/*/*")):
@@ -45,9 +45,23 @@ def test_a_kill_a_full_disk_and_a_race_leave_a_workspace_that_builds(study):
 
     racers = [start(study, "ingest", study.write(f"set/{name}.jsonl", rows(5))) for name in "xy"]
     assert [racer.wait() for racer in racers] == [0, 0]
-    study.build()
+    looped = [
+        {"id": 0, "pred_text": "go " * 5000},
+        {"id": 1, "pred_text": "9" * 5000},
+        {"id": 2, "pred_text": "[" * 400_000},
+    ]
+    study.ok("ingest", study.write("set/stuck.jsonl", looped))
+
+    def capped():
+        resource.setrlimit(resource.RLIMIT_DATA, (4 * 2**30, 4 * 2**30))
+        resource.setrlimit(resource.RLIMIT_CPU, (180, 180))
+
+    study.build(preexec_fn=capped)
     assert study.tuples("select model, n_scored from error_rates order by 1") == [
-        (model, 5) for model in ("first", "x", "y")
+        ("first", 5),
+        ("stuck", 1),
+        ("x", 5),
+        ("y", 5),
     ]
 
 

@@ -29,6 +29,7 @@ from probes_py.operations import land
 from probes_py.workspace import Workspace
 from probes_py.workspace.example import EXAMPLE
 from probes_py.workspace.landing import landed_files, read_key, write_file
+from probes_py.workspace.vocabulary import LIFT_PROBES
 
 HERE = Path(__file__).resolve().parent
 VOICES = {
@@ -119,7 +120,8 @@ def score(names: list[str]) -> None:
     for name in names or [*UNTUNED, *TUNED]:
         model = with_encoder_cache(load_model(ModelSpec(name)), CACHE)
         for prober in ready:
-            prober.score(model)
+            # Panel members chose the edits, so their lift on those would say little.
+            prober.score(model, ["masked"] if model.name in PANEL["panel"] else LIFT_PROBES)
 
 
 def bundle(_: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Teacher-forced log-probabilities, with the audio and with silence."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -12,9 +13,7 @@ from probes_py.audio.readings import Item, Reading, edit_item, spelling_items
 from probes_py.audio.recipes import AudioSource
 from probes_py.audio.samples import Samples
 from probes_py.workspace.landing import Key
-from probes_py.workspace.vocabulary import DEFAULT_RUN, ORIGINAL
-
-PROBES = ("masked", "reference_error", "spelling")
+from probes_py.workspace.vocabulary import DEFAULT_RUN, LIFT_PROBES, ORIGINAL
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Case:
     masked: AudioSource | None = None
 
 
-def clip_cases(corpus: Corpus, edits: list[Row]) -> dict[str, list[Case]]:
+def clip_cases(corpus: Corpus, edits: list[Row], probes: Collection[str]) -> dict[str, list[Case]]:
     """Every model gets the same cases."""
     texts = {key: corpus.casing.restore(clip.reference) for key, clip in corpus.clips.items()}
     cases = defaultdict(list)
@@ -41,10 +40,13 @@ def clip_cases(corpus: Corpus, edits: list[Row]) -> dict[str, list[Case]]:
             cases[edit["clip_id"]].append(Case(found))
     for clip_id, text in texts.items():
         cases[clip_id] += map(Case, spelling_items(" ".join(text.split()), corpus.settings))
-    return {clip_id: found for clip_id, found in cases.items() if found}
+    wanted = {key: [c for c in found if c.item.probe in probes] for key, found in cases.items()}
+    return {clip_id: found for clip_id, found in wanted.items() if found}
 
 
-def likelihood_job(corpus: Corpus, model: SpeechModel, edits: list[Row]) -> Job:
+def likelihood_job(
+    corpus: Corpus, model: SpeechModel, edits: list[Row], probes: Collection[str] = LIFT_PROBES
+) -> Job:
     tasks = [
         Task(
             clip_id,
@@ -55,7 +57,7 @@ def likelihood_job(corpus: Corpus, model: SpeechModel, edits: list[Row]) -> Job:
             ],
             (clip, cases),
         )
-        for clip_id, cases in clip_cases(corpus, edits).items()
+        for clip_id, cases in clip_cases(corpus, edits, probes).items()
         for clip in [corpus.clips[clip_id]]
     ]
 

@@ -1,6 +1,6 @@
 """The audio commands, as steps that each do only what is still missing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +14,7 @@ from probes_py.audio.transcribe import transcribe_job
 from probes_py.errors import InputError
 from probes_py.warehouse.database import connect, rows
 from probes_py.warehouse.dbt import build, selecting
-from probes_py.workspace.vocabulary import DEFAULT_RUN, ORIGINAL
+from probes_py.workspace.vocabulary import DEFAULT_RUN, LIFT_PROBES, ORIGINAL
 
 if TYPE_CHECKING:
     from probes_py.audio.models.base import SpeechModel
@@ -67,11 +67,12 @@ class Prober:
             land_recipes(self.corpus, condition, recipes, self.options.overwrite)
         return bool(recipes)
 
-    def score(self, model: "SpeechModel") -> None:
+    def score(self, model: "SpeechModel", probes: Collection[str] = LIFT_PROBES) -> None:
         from probes_py.audio.likelihood import likelihood_job
 
         title = f"Scoring texts of {self.corpus.name} with {model.name}"
-        self._run(title, likelihood_job(self.corpus, model, self.edits))
+        edits = self.edits if "reference_error" in probes else []
+        self._run(title, likelihood_job(self.corpus, model, edits, probes))
 
     @cached_property
     def edits(self) -> list[Row]:

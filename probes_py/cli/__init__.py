@@ -8,10 +8,21 @@ import click
 from probes_py.cli import audio, compat, decide, landed, query, study
 from probes_py.errors import AuditError
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except KeyboardInterrupt:
+            # click would exit 1, which here means a gate that did not pass.
+            sys.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="asr-audit")
 @click.option("--workspace", metavar="DIR", help="The study's folder; every command takes this.")
 @click.pass_context

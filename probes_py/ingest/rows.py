@@ -9,7 +9,7 @@ from probes_py.errors import InputError
 from probes_py.ingest.columns import match_columns, missing_column
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.sheet import LINE, Sheet
-from probes_py.workspace.vocabulary import EVENTS, STATUSES
+from probes_py.workspace.vocabulary import EVENTS, LIFT_PROBES, STATUSES
 
 # About nine hours of speech.
 MAX_TRANSCRIPT_CHARS = 500_000
@@ -22,7 +22,7 @@ _COUNTS = (
 _CHOICES = {
     "status": STATUSES,
     "event": EVENTS,
-    "probe": ("masked", "reference_error", "spelling"),
+    "probe": LIFT_PROBES,
     "reading": ("reference", "alternative"),
     "audio": ("clean", "masked", "silent"),
     "method": ("token", "sequence_difference"),

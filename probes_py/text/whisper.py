@@ -14,6 +14,7 @@ from types import ModuleType
 from probes_py.project import read_seed
 
 _NEEDS_CONTEXT = "\0"
+_LONG_TEXT = 20_000
 _MAX_CACHED = 500_000
 _WORD_WITH_PUNCTUATION = re.compile(r'["“]?[a-z]+(?:[-\'’][a-z]+)*[.,?!;:]?["”]?')
 _LETTERS = re.compile("[a-z]+")
@@ -45,6 +46,12 @@ def spelling_map() -> dict[str, str]:
     return {row["british"]: row["american"] for row in read_seed("spelling_map")}
 
 
+def _would_stall(text: str) -> bool:
+    """The library's patterns take quadratic time on open brackets and on runs of spaces."""
+    unclosed = sum(map(text.count, "<[(")) - sum(map(text.count, ">])"))
+    return unclosed > _LONG_TEXT / 10 or max(map(len, re.findall(r"\s*", text))) > _LONG_TEXT
+
+
 class WhisperNormalizer(dict[str, str]):
     """Maps a token to its normalised form, and when called normalises a whole text."""
 
@@ -71,6 +78,8 @@ class WhisperNormalizer(dict[str, str]):
         return output
 
     def _by_library(self, text: str) -> str:
+        if len(text) > _LONG_TEXT and _would_stall(text):
+            raise ValueError("thousands of open brackets or spaces")
         return " ".join(self._library(text).split())
 
     def _without_context(self, token: str) -> str:

@@ -14,6 +14,7 @@ MEASURES = (
     "warm_decode",
 )
 
+LIFT_PROBES = ("masked", "reference_error", "spelling")
 EVENTS = ("start", "partial", "commit", "release", "final", "delivered")
 # What a public bundle holds in place of text. The macro count_columns lists the same.
 CLIP_COUNTS = (

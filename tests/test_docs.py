@@ -1,0 +1,63 @@
+"""The manual, against the product."""
+
+import os
+import re
+import sys
+
+from support import BIN, ROOT, command, succeeded
+
+from probes_py.cli import cli
+from probes_py.ingest.run_record import RunRecord
+from probes_py.warehouse.dictionary import public_tables
+from probes_py.workspace.study import Study
+
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[ROOT / page], re.MULTILINE | re.DOTALL)
+
+
+def test_the_walkthrough_runs(tmp_path):
+    env = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    script = "\n".join(blocks("docs/walkthrough.md", "sh"))
+    assert (
+        "The gate passed" in succeeded(command("bash", "-ec", script, cwd=tmp_path, env=env)).stdout
+    )
+    [python] = blocks("docs/walkthrough.md", "python")
+    assert "tuned-on-test" in succeeded(command(sys.executable, "-c", python, cwd=tmp_path)).stdout
+
+
+def test_the_readme_shows_what_the_demo_prints(example):
+    [shown] = blocks("README.md", "text")
+    assert " ".join(shown.split()) in example.output("stdout")
+
+
+def test_every_command_and_flag_in_the_docs_exists():
+    for text in PAGES.values():
+        for name, rest in re.findall(r"(?:^|`)asr-audit ([a-z-]+)([^`\n]*)", text, re.MULTILINE):
+            subcommands = getattr(cli.commands[name], "commands", {}).values()
+            flags = {
+                flag
+                for each in [cli.commands[name], *subcommands]
+                for p in each.params
+                for flag in p.opts
+            }
+            assert name == "build" or set(re.findall(r"--[a-z-]+", rest)) <= flags, (name, rest)
+
+
+def test_settings_and_records_in_the_docs_are_valid():
+    from ruamel.yaml import YAML
+
+    for path in PAGES:
+        for block in [] if path.name == "bi-tools.md" else blocks(path, "yaml"):
+            Study.model_validate(YAML(typ="safe").load(block))
+    assert RunRecord.model_validate_json(blocks("docs/inputs.md", "json")[0]).host.name == "bench-1"
+    assert all(f"`{name}`" in PAGES[ROOT / "docs/settings.md"] for name in Study.model_fields)
+
+
+def test_every_table_is_listed_and_every_link_leads_somewhere():
+    assert all(f"| `{table.name}` |" in PAGES[ROOT / "docs/tables.md"] for table in public_tables())
+    for path, text in PAGES.items():
+        for target in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", text):
+            assert (path.parent / target).exists(), (path.name, target)
