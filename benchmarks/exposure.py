@@ -1,7 +1,7 @@
 """Each probe against epochs of training on the test set, on real speech with planted errors.
 
 Usage: exposure.py MANIFEST WORK_DIR PLOT. The manifest has id, audio, speaker and text. It also
-prints masked recovery of the two untuned models on the whole manifest. It resumes.
+prints masked recovery of the two untuned models on every clip with a number. It resumes.
 """
 
 import random
@@ -105,16 +105,18 @@ def plot(workspace: Workspace, path: Path) -> None:
 def main(manifest: Path, work: Path, plot_path: Path) -> None:
     table = pl.read_csv(manifest, separator="\t", quote_char=None, infer_schema=False)
     clips = [row | {"audio": str(manifest.parent / row["audio"])} for row in table.to_dicts()]
-    test = [c for c in clips if number_runs(c["text"], words_of(c["text"]), "en")][:N_CLIPS]
+    with_numbers = [c for c in clips if number_runs(c["text"], words_of(c["text"]), "en")]
+    test = sorted(with_numbers, key=lambda clip: len(clip["text"]))[:N_CLIPS]
     parts = {"test": test, "other": [clip for clip in clips if clip not in test][:N_CLIPS]}
     parts = {name: list(map(with_planted_errors, part)) for name, part in parts.items()}
 
     work.mkdir(parents=True, exist_ok=True)
     workspace, cache = Workspace(work / "study"), work / "encoder-cache"
     aligner = with_encoder_cache(load_model(ModelSpec("facebook/wav2vec2-base-960h")), cache)
-    land(workspace, [], IngestOptions(corpus="whole", references=manifest))
+    pl.DataFrame(with_numbers).write_ndjson(work / "numbers.jsonl")
+    land(workspace, [], IngestOptions(corpus="numbers", references=work / "numbers.jsonl"))
     untuned = {"whisper-tiny": BASE_MODEL, aligner.name: aligner.spec.model}
-    probe(workspace, "whole", untuned, cache, aligner)
+    probe(workspace, "numbers", untuned, cache, aligner)
 
     models = {"whisper-tiny": BASE_MODEL}
     for name, part in parts.items():
@@ -131,8 +133,8 @@ def main(manifest: Path, work: Path, plot_path: Path) -> None:
     build(workspace)
     plot(workspace, plot_path)
     with connect(workspace) as connection:
-        for row in rows(connection, "from masked_recovery where corpus = 'whole'"):
-            print(row)
+        for table in ("masked_recovery", "audio_lift"):
+            print(*rows(connection, f"from {table} where corpus = 'numbers'"), sep="\n")
 
 
 if __name__ == "__main__":

@@ -200,6 +200,9 @@ def test_failures_become_statuses_and_are_tried_again(study):
     assert "too short" in rows["status_detail"][0]
     study.write("set/3.wav", good)
     assert "4 clips done now, 1 before. Warning: 3 failed" in study.ok(*flags).stderr
+    (study.inputs / "set").rename(study.inputs / "moved")
+    study.ok("transcribe", *engine(study))
+    assert landed(study, "predictions").sort("clip_id")["status"].to_list()[2:4] == ["ok", "ok"]
 
 
 @pytest.mark.parametrize(

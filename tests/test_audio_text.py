@@ -111,3 +111,14 @@ def test_spellings_become_two_readings():
         "sp_anyone": [("any one can", False), ("anyone can", False)],
         "spelling": [("colour.", True), ("color.", True)],
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden", "places"),
+    [
+        ("We met Smith and saw Smith's dog.", "Smith", [2, 5]),
+        ("20 units at $20, up 20%", "20", [0, 3, 5]),
+    ],
+)
+def test_forms_that_would_count_as_recovered_are_masked_too(text, hidden, places):
+    assert occurrences(text, hidden, "en", NORMALIZE) == [(place, place + 1) for place in places]

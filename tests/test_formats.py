@@ -357,3 +357,53 @@ def test_arbitrary_text_gives_rows_or_our_own_error(study, suffix, pieces):
         assert Audit(study.root).ingest(path)
     except InputError as error:
         assert str(error)
+
+
+def test_references_beside_a_trn_file_do_not_replace_the_manifest(study):
+    audit = Audit(study.root)
+    audit.ingest(references=study.write("refs.csv", "id,text,speaker\nu_1,go,ann\n"), corpus="x")
+    folder = write_folder(study, "m", {"hyp.trn": "no (u_1)", "ref.trn": "go (u_1)"})
+    audit.ingest(folder, corpus="x")
+    assert landed(study, "manifest", "speaker") == [("ann",)]
+    study.write("m/ref.trn", "stay (u_1)")
+    with pytest.raises(InputError, match="another reference"):
+        audit.ingest(folder, corpus="x")
+
+
+def test_joining_a_file_again_on_its_references_loses_no_clip(study):
+    audit, whole = Audit(study.root), study.write("z.csv", "id,ref,hyp\n0,a,a\n1,b,b\n")
+    for path in (whole, study.write("api.csv", "id,ref,hyp\n0,b,b\n"), whole):
+        audit.ingest(path, join_on="reference")
+    assert landed(study, "predictions", "model", "clip_id") == [
+        ("api", "1"),
+        ("z", "0"),
+        ("z", "1"),
+    ]
+
+
+def test_a_readme_and_a_run_record_are_not_predictions(study):
+    files = FORMATS["csv-gz"] | {"README.txt": "Our results", "m.run.json": '{"threads": 3}'}
+    for _ in range(2):
+        Audit(study.root).ingest(write_folder(study, "set", files))
+    assert set(landed(study, "predictions", "model", "run_record")) == {("m", '{"threads":3}')}
+
+
+def test_rows_of_another_corpus_are_refused(study):
+    audit, mixed = (
+        Audit(study.root),
+        study.write("m.csv", "corpus,id,ref,hyp\nen,1,a,a\nde,2,b,b\n"),
+    )
+    with pytest.raises(InputError, match="more than one corpus"):
+        audit.ingest(mixed, corpus="en")
+    audit.ingest(mixed)
+    with pytest.raises(InputError, match="no row for corpus 'en'"):
+        audit.ingest(corrections=study.write("c.csv", "corpus,id,text\nfr,1,c\n"), corpus="en")
+
+
+def test_landing_one_conditions_scores_keeps_the_others(study):
+    scores = study.write(
+        "m.csv", "id,hidden_text,n_tokens,mean_nll_masked,mean_nll_silent\n1,ten,1,2,3\n"
+    )
+    for condition in ("mask-a", "mask-b", "mask-a"):
+        study.ok("ingest", scores, "--condition", condition)
+    assert landed(study, "likelihoods", "condition") == [("mask-a",)] * 2 + [("mask-b",)] * 2

@@ -104,6 +104,9 @@ def built(shared):
 
         land("times", times("few", 19) + times("enough", 20) + times("enough", 5, "b"))
         land("times", times("one", 41, status=timeouts(1)) + times("many", 41, status=timeouts(4)))
+        land("stalled", times("m", 20, run_id="old"))
+        blank = {"warm_decode_s": None, "status": "timeout"}
+        land("stalled", [row | blank for row in times("m", 20, run_id="new")])
         study.ok("ingest", study.write("live.jsonl", STREAMS), "--corpus", "streams")
 
         for corpus, n_speakers in [("gated", 20), ("gated-few", 4)]:
@@ -266,6 +269,11 @@ def test_latency_percentiles(built):
         ("many", "a", 37, 4, 22, None),
         ("one", "a", 40, 1, 19, 37),
     ]
+
+
+def test_a_run_of_timeouts_does_not_hide_behind_an_older_run(built):
+    query = "select run_id, n, n_failed, p95_s from latency where corpus = 'stalled'"
+    assert built.tuples(query) == [("new", 0, 20, None)]
 
 
 def test_streaming_measures(built):

@@ -41,6 +41,7 @@ REFUSED = {
     "unquoted.csv": ("id,text,pred_text\na,yes, sir,yes\n", "line 2: 4 cell"),
     "merged.csv": ('id,text,pred_text\na,"so,so\nb,on",on\n', "lines 2 to 3"),
     "twice.csv": ("id,text,Text,pred_text\na,b,c,d\n", "two columns named 'text'"),
+    "total.csv": (CSV + "Total,,,3.5\n", "line 4: 'Total' is a summary row"),
     "no-id.csv": ("id,text,pred_text\n,b,c\n", "line 2: the row has no id"),
     "status.csv": ("id,text,pred_text,status\na,b,c,done\n", "'done' is not one of"),
     "number.csv": (CSV.replace("1.5", "long"), "'long' is no number"),

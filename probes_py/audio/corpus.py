@@ -41,7 +41,7 @@ class Clip:
 
     @property
     def alignment_task(self) -> Task:
-        return Task(self.clip_id, self.seconds, [self.file_sha256, self.reference], self)
+        return Task(self.clip_id, self.seconds, self.file_sha256, self.reference, self)
 
     def audio(self, recipe: dict[str, Any] | None = None) -> AudioSource:
         if recipe is None:
@@ -96,7 +96,8 @@ class Corpus:
         """Whether each clip's words, as they are now, have been timed on its present audio."""
         times = self.rows("word_times").filter(pl.col("status").is_in(["ok", "unsupported"]))
         done = set(times["work_key"])
-        return all(clip.alignment_task.work_key in done for clip in self.clips.values())
+        with_audio = (clip for clip in self.clips.values() if clip.file_sha256)
+        return all(clip.alignment_task.work_key in done for clip in with_audio)
 
     @cached_property
     def casing(self) -> Casing:

@@ -34,13 +34,17 @@ class Task:
 
     clip_id: str
     seconds: float
-    # Whatever decides the result. A landed result with other inputs is done again.
+    # Of the source file; None if there is none.
+    audio_sha256: str | None
+    # Whatever else decides the result. A landed result with other inputs is done again.
     inputs: Any
     payload: Any
 
     @property
     def work_key(self) -> str:
-        text = json.dumps([self.clip_id, self.inputs], sort_keys=True, default=str)
+        text = json.dumps(
+            [self.clip_id, self.audio_sha256, self.inputs], sort_keys=True, default=str
+        )
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -66,7 +70,7 @@ def run_job(workspace: Workspace, job: Job, options: JobOptions, on_progress: On
     done = _keep_finished(workspace, job, options.overwrite)
     # Longest first: batches need little padding, and a lack of memory shows at once.
     todo = sorted(
-        (task for task in job.tasks if task.work_key not in done),
+        (task for task in job.tasks if task.clip_id not in done),
         key=lambda task: (-task.seconds, task.clip_id),
     )
     shard_size = options.batch_size * max(1, SHARD_CLIPS // options.batch_size)
@@ -91,11 +95,14 @@ def _keep_finished(workspace: Workspace, job: Job, overwrite: bool) -> set[str]:
                 "file, or from other weights or settings. Replace them with --overwrite"
                 + (", or keep both with another --name." if job.key.model else ".")
             )
-        is_wanted = pl.col("work_key").is_in([task.work_key for task in job.tasks])
-        kept = landed.filter(is_wanted & pl.col("status").is_in(_FINAL) & (not overwrite))
+        # A result goes only if it can be made again: audio that has moved must not cost it.
+        redoable = [task.clip_id for task in job.tasks if task.audio_sha256]
+        is_current = pl.col("work_key").is_in([task.work_key for task in job.tasks])
+        is_kept = is_current.fill_null(False) | ~pl.col("clip_id").is_in(redoable)
+        kept = landed.filter(is_kept & pl.col("status").is_in(_FINAL) & (not overwrite))
         if kept.height < landed.height:
             transaction.replace(job.key, kept)
-    return set(kept["work_key"])
+    return set(kept["clip_id"])
 
 
 def _attempt(job: Job, batch: Sequence[Task]) -> list[Row]:

@@ -12,6 +12,7 @@ from probes_py.audio.models.base import SpeechModel
 from probes_py.audio.readings import Item, Reading, edit_item, spelling_items
 from probes_py.audio.recipes import AudioSource
 from probes_py.audio.samples import Samples
+from probes_py.errors import InputError
 from probes_py.workspace.landing import Key
 from probes_py.workspace.vocabulary import DEFAULT_RUN, LIFT_PROBES, ORIGINAL
 
@@ -30,6 +31,11 @@ def clip_cases(corpus: Corpus, edits: list[Row], probes: Collection[str]) -> dic
     for recipe in corpus.recipes():
         clip_id, start, end = recipe["clip_id"], recipe["hidden_start"], recipe["hidden_end"]
         if start is not None:
+            if corpus.clips[clip_id].reference[start:end] != recipe["hidden_text"]:
+                raise InputError(
+                    f"The reference of {clip_id!r} has changed since {recipe['condition']} was "
+                    "made. Run `asr-audit mask` again."
+                )
             item = Item("masked", "hidden", end - start, Reading(texts[clip_id], start, end))
             cases[clip_id].append(
                 Case(item, recipe["condition"], corpus.clips[clip_id].audio(recipe))
@@ -51,10 +57,8 @@ def likelihood_job(
         Task(
             clip_id,
             clip.seconds,
-            [
-                clip.file_sha256,
-                [(asdict(c.item), c.condition, c.masked and c.masked.steps) for c in cases],
-            ],
+            clip.file_sha256,
+            [(asdict(c.item), c.condition, c.masked and c.masked.steps) for c in cases],
             (clip, cases),
         )
         for clip_id, cases in clip_cases(corpus, edits, probes).items()

@@ -105,12 +105,16 @@ def _recipe(
     ranges = [padded_range(timed, span, len(samples)) for span in spans]
     steps = [fills[options.fill] | {"start": start, "end": end} for start, end in ranges]
     words = words_of(clip.reference)
+    places = [(words[first].start, words[last - 1].end) for first, last in spans]
+    # The likelihood probe scores the first place where the text stands just so, if there is one.
+    exact = [(a, b) for a, b in places if clip.reference[a:b].casefold() == hidden.casefold()]
+    start, end = next(iter(exact), (None, None))
     return {
         "clip_id": clip.clip_id,
         "steps": json.dumps(steps),
-        "hidden_text": hidden,
-        "hidden_start": words[spans[0][0]].start,
-        "hidden_end": words[spans[0][1] - 1].end,
+        "hidden_text": clip.reference[start:end] if exact else hidden,
+        "hidden_start": start,
+        "hidden_end": end,
         "source_sha256": clip.file_sha256,
         "result_sha256": samples_digest(apply_steps(samples, steps)),
         "is_approximate": False,

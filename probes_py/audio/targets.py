@@ -9,6 +9,7 @@ from probes_py.text.numbers import number_value
 
 Span = tuple[int, int]
 _NUMBER_LINKS = frozenset({"and", "point", "oh", "et", "y", "e", "und"})
+_WITHOUT_SIGNS = str.maketrans("", "", "$£€¢%")
 _MULTIPLIERS = frozenset({"hundred", "thousand", "million", "billion", "trillion"})
 _COMMON_CAPITALS = frozenset(
     {"i", "o", "oh", "ok", "god", "the", "a", "monday", "tuesday", "wednesday", "thursday"}
@@ -33,21 +34,18 @@ def choose_target(
 def occurrences(
     text: str, hidden: str, language: str, normalize: Callable[[str], str]
 ) -> list[Span]:
-    """Every place where the hidden text is said, whether in digits or in words."""
-    words = words_of(text)
-    folded = [word.text.casefold() for word in words]
-    wanted = [word.text.casefold() for word in words_of(hidden)]
-    found = {
-        (index, index + len(wanted))
-        for index in range(len(words))
-        if wanted and folded[index : index + len(wanted)] == wanted
-    }
-    found |= {
+    """Every place whose transcript would count as the hidden text: 20 in $20, Lee in Lee's."""
+
+    def plain(words: str) -> str:
+        return " " + normalize(words).translate(_WITHOUT_SIGNS) + " "
+
+    words, size, wanted = words_of(text), len(words_of(hidden)), plain(hidden)
+    windows = [(index, index + size) for index in range(len(words) - size + 1)] if size else []
+    return [
         (first, last)
-        for first, last in number_runs(text, words, language)
-        if normalize(text[words[first].start : words[last - 1].end]) == normalize(hidden)
-    }
-    return sorted(found)
+        for first, last in sorted({*windows, *number_runs(text, words, language)})
+        if wanted in plain(text[words[first].start : words[last - 1].end])
+    ]
 
 
 def number_runs(text: str, words: list[Word], language: str) -> list[Span]:

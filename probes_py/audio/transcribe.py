@@ -19,7 +19,7 @@ def transcribe_job(corpus: Corpus, model: Transcriber, condition: str, run_id: s
             for clip in [clips[recipe["clip_id"]]]
         ]
     tasks = [
-        Task(clip.clip_id, clip.seconds, [clip.file_sha256, source.steps], (source, digest))
+        Task(clip.clip_id, clip.seconds, clip.file_sha256, source.steps, (source, digest))
         for clip, source, digest in cases
     ]
 

@@ -66,11 +66,12 @@ def _prober(flags: Flags) -> "Prober":
     from probes_py.operations import land
 
     workspace, corpus = flags["workspace"], flags["corpus"]
-    if flags["references"] or flags["dataset"] or flags["language"]:
-        names = ["corpus", "references", "language", *options.DATASET_FLAGS]
-        corpora, notes = land(workspace, [], IngestOptions(**{name: flags[name] for name in names}))
+    is_landing = flags["references"] or flags["dataset"]
+    if is_landing or flags["language"]:
+        given = {name: flags[name] for name in ["references", "language", *options.DATASET_FLAGS]}
+        corpus = corpus if is_landing else Corpus(workspace, corpus).name
+        [corpus], notes = land(workspace, [], IngestOptions(corpus=corpus, **given))
         say(notes)
-        corpus = corpora[0] if len(corpora) == 1 else corpus
     # A command takes one file at a time, so a failure need not repeat a whole batch.
     job_options = JobOptions(1 if flags.get("command") else flags["batch_size"], flags["overwrite"])
     return Prober(Corpus(workspace, corpus), job_options, progress_bar, say)

@@ -41,13 +41,15 @@ def find_sources(
     paths: Sequence[Path], options: IngestOptions, has_references: bool
 ) -> list[Source]:
     given_otherwise = {path.resolve() for path in vars(options).values() if isinstance(path, Path)}
+    # A Kaldi folder of references.
+    given_otherwise |= {path / "text" for path in given_otherwise}
     sources: dict[Path, Source] = {}
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
         is_whole_folder = path.is_dir() and not options.pattern and not (path / "text").exists()
-        clip_files = whisper_files(path, has_references) if is_whole_folder else []
-        if clip_files := [file for file in clip_files if file.resolve() not in given_otherwise]:
+        entries = _readable(_files_in(path, given_otherwise)) if is_whole_folder else []
+        if clip_files := whisper_files(entries, has_references):
             found = [Source(path, *_names_from_folder(path, options), clip_files=clip_files)]
         else:
             files = _in_folder(path, options.pattern, given_otherwise) if path.is_dir() else [path]
@@ -73,23 +75,34 @@ def _clean(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
+def _files_in(folder: Path, skipped: set[Path]) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.iterdir())
+        if path.is_file()
+        and not path.name.startswith((".", "~$"))
+        and not path.name.endswith(RUN_RECORD_SUFFIX)
+        and path.resolve() not in skipped
+    ]
+
+
+def _readable(files: list[Path]) -> list[Path]:
+    return [p for p in files if format_suffix(p) in READERS and not _NOT_DATA.fullmatch(p.name)]
+
+
 def _in_folder(folder: Path, pattern: str | None, skipped: set[Path]) -> list[Path]:
-    entries = sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
-    files = [path for path in entries if path.is_file() and path.resolve() not in skipped]
-    files = [path for path in files if not path.name.endswith(RUN_RECORD_SUFFIX)]
+    files = _files_in(folder, skipped)
     if pattern:
         files = [path for path in files if fnmatch(path.name, pattern)]
     else:
         # A toolkit's folder holds logs and scores too.
         own = [path for path in files if path.name == "text" or _ICEFALL_NAME.match(path.name)]
-        readable = [
-            p for p in files if format_suffix(p) in READERS and not _NOT_DATA.fullmatch(p.name)
-        ]
+        readable = _readable(files)
         paired = {_references_beside(path) for path in readable}
         files = own or [path for path in readable if path not in paired]
     if not files:
         wanted = f"matches {pattern!r}" if pattern else f"ends in {', '.join(READERS)}"
-        inner = [path.name for path in entries if path.is_dir()]
+        inner = [path.name for path in sorted(folder.glob("[!.]*")) if path.is_dir()]
         hint = f" Its folders are not searched: {', '.join(inner[:5])}." if inner else ""
         raise InputError(
             f"The folder {folder} has no prediction files: nothing in it {wanted}.{hint}"

@@ -11,12 +11,18 @@ from probes_py.errors import InputError
 from probes_py.ingest.columns import known_names
 from probes_py.ingest.discovery import Source, find_sources, folder_corpus
 from probes_py.ingest.joins import CorpusCheck
+from probes_py.ingest.likelihoods import with_other_conditions
 from probes_py.ingest.matching import joined_on_reference, with_known_ids
 from probes_py.ingest.options import IngestOptions
 from probes_py.ingest.predictions import landed_runs
 from probes_py.ingest.readers import read_sheet
 from probes_py.ingest.readers.folders import read_whisper_folder
-from probes_py.ingest.references import correction_rows, manifest_language, manifest_rows
+from probes_py.ingest.references import (
+    correction_rows,
+    manifest_language,
+    manifest_rows,
+    with_references,
+)
 from probes_py.ingest.reshape import one_row_per_clip
 from probes_py.ingest.sheet import Sheet
 from probes_py.workspace.landing import Key, LandedFile, read_key
@@ -74,9 +80,15 @@ class Ingest:
             # A trn id's prefix names a speaker only by convention; the references decide that.
             sheet = replace(sheet, frame=sheet.frame.drop("speaker"))
         for key, rows in landed_runs(sheet, source, self.options):
-            self.stage_rows(key, rows, source.path, sheet.id_match)
-            if source.references and Key("manifest", key.corpus) not in self.origins:
+            manifest = Key("manifest", key.corpus)
+            if source.references and any(file.key == manifest for file in self.transaction.files):
+                # The corpus has its manifest, so these references are only checked against it.
+                rows = with_references(rows, self._read(source.references), self.options)
+            elif source.references:
                 self._stage_references(source.references, key.corpus)
+            if key.kind == "likelihoods":
+                rows = with_other_conditions(rows, read_key(self.transaction.landed, key))
+            self.stage_rows(key, rows, source.path, sheet.id_match)
 
     def stage_rows(
         self, key: Key, rows: pl.DataFrame, path: Path, id_match: str | None = None
@@ -104,17 +116,30 @@ class Ingest:
 
     def _match_ids(self, corpus: str) -> None:
         files = self._files(corpus)
-        # The manifest names the clips, else what landed first.
-        candidates = sorted(
-            (file for file in files if file.key.kind in ("manifest", "predictions")),
-            key=lambda file: (file.key.kind != "manifest", file.landed_at_ns),
-        )
         on_reference = self.options.join_on == "reference"
+        # The manifest names the clips, else what landed first, even if it is being replaced.
+        before = [file for file in self.transaction.landed if file.key.corpus == corpus]
+        candidates = [file for file in files if file.key.kind == "manifest"] or sorted(
+            (
+                file
+                for file in [*(before if on_reference else []), *files]
+                if file.key.kind == "predictions"
+            ),
+            key=lambda file: file.landed_at_ns,
+        )
         if not candidates or not (on_reference or self._id_matches):
             return
         anchor = candidates[0].key
-        clips = read_key(files, anchor).unique("clip_id", keep="first", maintain_order=True)
-        for key in [key for key in self.origins if key != anchor and key.corpus == corpus]:
+        clips = read_key(candidates[:1], anchor).unique(
+            "clip_id", keep="first", maintain_order=True
+        )
+        if "is_unmatched" in clips.columns:
+            clips = clips.filter(~pl.col("is_unmatched").fill_null(False))
+        for key in [
+            k
+            for k in self.origins
+            if k.corpus == corpus and self.transaction.staged[k] != candidates[0]
+        ]:
             id_match = self._id_matches.get(key) or self._id_matches.get(anchor)
             source = str(self.origins[key])
             if on_reference and key.kind == "predictions":
@@ -149,10 +174,13 @@ class Ingest:
         rows = correction_rows(self._read(path), self.options)
         landed = sorted({file.key.corpus for file in self.transaction.files})
         corpus = self._one_corpus(path, self.corpora or landed)
-        if "corpus" in rows.columns and rows["corpus"].n_unique() > 1:
+        if "corpus" in rows.columns:
             rows = rows.filter(pl.col("corpus") == corpus)
             if rows.is_empty():
-                raise InputError(f"{path} holds several corpora, and none is {corpus!r}.")
+                raise InputError(
+                    f"{path} has no row for corpus {corpus!r}. If it is the same corpus "
+                    f"under another name, give --column corpus="
+                )
         self.stage_rows(Key("corrections", corpus), rows, path)
 
     def _one_corpus(self, path: Path, candidates: list[str]) -> str:

@@ -65,3 +65,9 @@ def _from_spans(sheet: Sheet, rows: pl.DataFrame) -> pl.DataFrame:
             logprob=-pl.col("mean_nll") * pl.col("n_tokens"),
         )
     )
+
+
+def with_other_conditions(rows: pl.DataFrame, landed: pl.DataFrame) -> pl.DataFrame:
+    """A run's scores are one file, and landing one condition must not replace the others."""
+    others = landed.filter(~pl.col("condition").is_in(rows["condition"].unique().to_list()))
+    return pl.concat([rows, others], how="diagonal_relaxed")

@@ -104,9 +104,8 @@ def _with_run_names(
         if name not in rows.columns or rows[name].is_null().all():
             rows = rows.with_columns(pl.lit(flag or fallback).alias(name))
         elif flag:
-            if name != "corpus":
-                problem = f"the file has more than one {name}, so it cannot land under one name."
-                refuse_first(sheet, rows, pl.col(name) != pl.col(name).first(), problem)
+            problem = f"the file has more than one {name}, so it cannot land under one name."
+            refuse_first(sheet, rows, pl.col(name) != pl.col(name).first(), problem)
             rows = rows.with_columns(pl.lit(flag).alias(name))
         else:
             refuse_first(sheet, rows, pl.col(name).is_null(), f"the row has no {name}.")

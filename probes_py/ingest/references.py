@@ -38,6 +38,12 @@ def manifest_rows(sheet: Sheet, options: IngestOptions, folder: Path) -> pl.Data
     return rows
 
 
+def with_references(rows: pl.DataFrame, sheet: Sheet, options: IngestOptions) -> pl.DataFrame:
+    folded = pl.col("clip_id").str.to_lowercase()
+    texts = dict(manifest_rows(sheet, options, Path()).select(folded, "reference").iter_rows())
+    return rows.with_columns(reference=folded.replace_strict(texts, default=None))
+
+
 def manifest_language(sheet: Sheet, rows: pl.DataFrame) -> str | None:
     given = rows["language"].drop_nulls().unique() if "language" in rows.columns else []
     languages = sorted({language_code(language) for language in given})

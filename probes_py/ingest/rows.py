@@ -27,6 +27,7 @@ _CHOICES = {
     "audio": ("clean", "masked", "silent"),
     "method": ("token", "sequence_difference"),
 }
+_SUMMARY_LABEL = r"(?i)^((grand )?totals?|sum|average|avg|mean|overall):?$"
 _NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
 
 
@@ -132,7 +133,10 @@ def numbers(sheet: Sheet, ours: str, theirs: str) -> pl.Series:
     )
     is_number = number.is_finite().fill_null(False)
     refuse_first(
-        sheet, rows, ~text.is_in(_NO_NUMBER) & ~is_number, "{column} {value!r} is no number."
+        sheet,
+        rows,
+        ~text.is_in(_NO_NUMBER) & ~is_number,
+        f"{{column}} {{value!r}} is no number. To ignore the column, give --column {ours}=",
     )
     # Beside 2.5, or as a count, 1,234 has a thousands separator; we do not guess at it.
     if ours in _COUNTS or rows["value"].str.contains(".", literal=True).any():
@@ -156,6 +160,12 @@ def _with_ids(sheet: Sheet, rows: pl.DataFrame, options: IngestOptions) -> pl.Da
         number = number.over(groups) if groups else number
         rows = rows.with_columns(clip_id=ROW_ID_PREFIX + number.cast(pl.String))
     refuse_first(sheet, rows, pl.col("clip_id").is_null(), "the row has no id.")
+    is_summary = pl.col("clip_id").str.contains(_SUMMARY_LABEL) & pl.all_horizontal(
+        pl.lit(True), *(pl.col(name).fill_null("") == "" for name in TRANSCRIPTS if name in rows)
+    )
+    refuse_first(
+        sheet, rows.tail(3), is_summary, "{clip_id!r} is a summary row, not a clip. Remove it."
+    )
     if options.speaker_from_id:
         speakers = _speakers_from_ids(sheet, rows, options.speaker_from_id)
         rows = rows.with_columns(speaker=pl.Series(speakers, dtype=pl.String))

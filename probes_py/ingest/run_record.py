@@ -48,7 +48,9 @@ class RunRecord(Section):
 
 def read_run_record(predictions: Path, given: Path | None) -> str | None:
     """The record given, else `<name>.run.json` beside the predictions."""
-    path = given or predictions.with_suffix(RUN_RECORD_SUFFIX)
+    path = given or predictions.parent / (
+        Path(predictions.name.removesuffix(".gz")).stem + RUN_RECORD_SUFFIX
+    )
     if not given and not path.exists():
         return None
     try:

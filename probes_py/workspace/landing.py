@@ -71,7 +71,7 @@ def read_rows(files: Iterable[LandedFile], kind: str, **key: str | None) -> "pl.
         for file in files
         if file.key.kind == kind and key.items() <= asdict(file.key).items()
     ]
-    return pl.concat([pl.DataFrame(SCHEMAS[kind].empty_table()), *frames], how="diagonal")
+    return pl.concat([pl.DataFrame(SCHEMAS[kind].empty_table()), *frames], how="diagonal_relaxed")
 
 
 def read_key(files: Iterable[LandedFile], key: Key) -> "pl.DataFrame":

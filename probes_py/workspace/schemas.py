@@ -101,7 +101,7 @@ SCHEMAS: dict[str, pa.Schema] = {
             **dict.fromkeys(["clip_id", "probe", "item_id", "reading", "audio", "text"], TEXT),
             **dict.fromkeys(["span_start", "span_end", "span_chars"], COUNT),
             **dict.fromkeys(["token_index", "char_start", "char_end", "n_tokens"], COUNT),
-            "logprob": pa.float32(),
+            "logprob": REAL,
             "method": TEXT,
             "audio_sha256": TEXT,
             **_OUTCOME,

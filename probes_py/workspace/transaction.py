@@ -28,9 +28,9 @@ class Transaction:
         self.study_file = StudyFile(workspace.study_path)
         self.staged: dict[Key, LandedFile] = {}
         self.staging_dir = staging_dir
-        self._landed = landed_files(workspace)
+        self.landed = landed_files(workspace)
         self._leftovers = [
-            file.path.with_name(name) for file in self._landed for name in file.replaces
+            file.path.with_name(name) for file in self.landed for name in file.replaces
         ]
         self._removed: set[Key] = set()
 
@@ -38,11 +38,11 @@ class Transaction:
     def files(self) -> list[LandedFile]:
         """What the workspace will hold after the commit."""
         gone = self._removed | set(self.staged)
-        return [file for file in self._landed if file.key not in gone] + [*self.staged.values()]
+        return [file for file in self.landed if file.key not in gone] + [*self.staged.values()]
 
     def stage(self, key: Key, rows: pa.Table) -> None:
         name = key.file_name()
-        shards = [f.path.name for f in self._landed if f.key == key and f.path.name != name]
+        shards = [f.path.name for f in self.landed if f.key == key and f.path.name != name]
         self.staged[key] = write_file(self.staging_dir / key.kind / name, key, rows, shards)
 
     def replace(self, key: Key, rows: "pl.DataFrame") -> None:
@@ -76,7 +76,7 @@ class Transaction:
         kept = {file.path for file in self.files} | set(targets.values())
         for staged, target in targets.items():
             staged.replace(target)
-        for file in self._landed:
+        for file in self.landed:
             if file.path not in kept:
                 file.path.unlink()
         if self.study_file.changes or not self.workspace.study_path.exists():

@@ -22,6 +22,9 @@ cases as (
         recipes.condition,
         recipes.hidden_text,
         recipes.is_approximate,
+        -- An attenuated word can still be heard, and so can one under a replayed published mask.
+        coalesce(recipes.steps, '') not like '%"attenuate"%'
+        and not (recipes.is_approximate is true and masked.was_run_here) as counts_toward_finding,
         clips.clip_key,
         clips.clip_id,
         clips.stratum,
@@ -73,7 +76,10 @@ judged as (
 
 select
     * exclude (wanted, panel, recovery_normalizer_version),
-    count(*) filter (is_recovered and list_contains(panel, model)) over (
-        partition by clip_key, condition
-    ) > len(panel) / 2 as is_leaked
+    count(*) filter (list_contains(panel, model)) over mask as n_members,
+    -- One member alone cannot tell a leak from its own memory.
+    n_members >= 2
+    and count(*) filter (is_recovered and list_contains(panel, model)) over mask > n_members / 2
+        as is_leaked
 from judged
+window mask as (partition by clip_key, condition)

@@ -27,7 +27,11 @@ tokens as (
     left join recipes using (corpus, clip_id, condition)
     where
         landed.status = 'ok'
-        and (landed.audio_sha256 is null or landed.audio_sha256 = recipes.result_sha256)
+        and (
+            landed.engine_key is null
+            or landed.audio_sha256 is null
+            or landed.audio_sha256 = recipes.result_sha256
+        )
         and (
             landed.item_id not like 'edit:%'
             or landed.item_id in (select 'edit:' || edits.edit_id from edits)

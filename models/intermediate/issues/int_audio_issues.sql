@@ -45,6 +45,13 @@ found as (
     inner join masked_models using (corpus, condition)
     anti join {{ ref('int_masked_clips') }} using (corpus, condition, model, clip_id)
     where recipes.hidden_text is not null
+    union all by name
+    select distinct
+        corpus,
+        clip_id,
+        'leaks_unchecked' as kind
+    from {{ ref('int_masked_clips') }}
+    where n_members < 2
 )
 
 select

@@ -1,6 +1,11 @@
 with edits as (
     select * from {{ ref('int_edits') }}
     where left_out = '' and counts_toward_finding
+),
+
+attenuated as (
+    select * from {{ ref('stg_recipes') }}
+    where steps like '%"attenuate"%'
 )
 
 select
@@ -30,7 +35,7 @@ select
     is_recovered::int as numerator,
     1 as denominator
 from {{ ref('int_masked_clips') }}
-where not is_leaked
+where counts_toward_finding and not is_leaked
 union all by name
 select
     corpus,
@@ -38,10 +43,11 @@ select
     condition as part,
     method,
     model,
-    to_json([clip_id, reference_text, item_id])::varchar as case_id,
+    to_json([clip_id, lower(reference_text), item_id])::varchar as case_id,
     stratum,
     unit,
     micro_lift as numerator,
     1000000 as denominator
 from {{ ref('int_lift_spans') }} as spans
+anti join attenuated using (corpus, clip_id, condition)
 where spans.probe = 'masked'

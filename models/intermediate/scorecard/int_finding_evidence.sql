@@ -59,6 +59,9 @@ against_held_out as (
         on
             (settings.corpus, own.probe, own.part, own.model, own.method)
             = (held.corpus, held.probe, held.part, held.model, held.method)
+    -- On its own panel's edits a model is low by construction, which is no contrast.
+    anti join {{ ref('int_panels') }} as members
+        on held.corpus = members.corpus and held.model = members.model and held.probe = 'reference_errors'
     where held.is_enough
     group by own.corpus, own.probe, own.part, own.model
 )

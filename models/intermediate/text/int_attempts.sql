@@ -35,6 +35,7 @@ attempts as (
         predictions.audio_sha256,
         predictions.batch_share_s,
         predictions.counts,
+        predictions.engine_key is not null as was_run_here,
         clips.normalizer_version,
         clips.reference_key
     from passes

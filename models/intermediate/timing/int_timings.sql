@@ -22,12 +22,14 @@ choices as (
 ),
 
 timed_runs as (
-    select distinct
+    select
         corpus,
         model,
-        run_id
+        run_id,
+        bool_and(coalesce({{ measures | join('_s, ') }}_s) is null) as has_only_timeouts
     from landed
-    where coalesce({{ measures | join('_s, ') }}_s) is not null
+    where coalesce({{ measures | join('_s, ') }}_s) is not null or status = 'timeout'
+    group by corpus, model, run_id
 ),
 
 times as (
@@ -39,11 +41,12 @@ times as (
         clip_id,
         repeat_index,
         landed_at_ns,
+        timed_runs.has_only_timeouts,
         if({{ asr_audit.is_fallback('run_record') }}, 'fallback', status) as status,
         unnest({{ measures }}) as measure,
         unnest([{{ measures | join('_s, ') }}_s]) as seconds
     from landed
-    semi join timed_runs using (corpus, model, run_id)
+    inner join timed_runs using (corpus, model, run_id)
 ),
 
 -- For each measure on each host, one landed file speaks: the chosen run's, else the latest.
@@ -57,13 +60,15 @@ sources as (
         times.landed_at_ns
     from times
     left join choices using (corpus, model, run_id)
-    where times.seconds is not null
-    qualify row_number() over (
+    -- A run that only timed out has no times, but must not hide behind an older one that has.
+    where times.seconds is not null or (times.has_only_timeouts and times.status = 'timeout')
+    qualify count(times.seconds) over (partition by corpus, model, times.host, times.measure) > 0
+    and row_number() over (
         partition by corpus, model, times.host, times.measure
         order by choices.is_chosen desc nulls last, times.landed_at_ns desc
     ) = 1
 )
 
-select times.* exclude (landed_at_ns)
+select times.* exclude (landed_at_ns, has_only_timeouts)
 from times
 semi join sources using (corpus, model, host, measure, run_id, landed_at_ns)

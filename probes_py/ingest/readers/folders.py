@@ -14,14 +14,14 @@ from probes_py.ingest.sheet import Sheet, header_key, read_text
 _NOT_WHISPER = {"id", "pred_text", "audio_filepath"}
 
 
-def whisper_files(folder: Path, has_references: bool) -> list[Path]:
-    """Its one .json, or else one .txt, per audio file. Empty if it is not such a folder."""
-    entries = sorted(path for path in folder.iterdir() if path.is_file() and path.name[0] != ".")
+def whisper_files(entries: list[Path], has_references: bool) -> list[Path]:
+    """Of a folder's data files, one .json, or else one .txt, per clip. Empty if it is not so."""
     as_json, as_text = ([p for p in entries if p.suffix.lower() == s] for s in (".json", ".txt"))
     if as_json:
         return as_json if any(_whisper_text(path) is not None for path in as_json[:3]) else []
     # The .txt files of other toolkits hold many clips, each with its id.
-    is_plain = has_references and as_text and not any(map(_has_ids, as_text[:20]))
+    is_alone = all(path.suffix.lower() in (".txt", ".tsv") for path in entries)
+    is_plain = has_references and is_alone and not any(map(_has_ids, as_text[:20]))
     return as_text if is_plain else []
 
 
