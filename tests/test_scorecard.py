@@ -27,7 +27,7 @@ def land_corpus(study, corpus, habits, n=N):
     def text(i, copies, spells, number):
         spelling = "any one" if spells and i % 2 else "anyone"
         return (
-            f"{'Madam President, ' * copies}we tell {spelling} that {number} ships sailed at dawn"
+            f"{'Madam President, ' * copies}we tell {spelling} that {number} ships sailed at dawn."
         )
 
     references = [text(i, True, True, 20 + i) for i in range(n)]
@@ -157,12 +157,17 @@ def test_panel_suggests_different_families(real_paper):
     assert "370/1328" in printed and "without openai-whisper-large-v3" in printed
 
 
-def test_the_example_catches_the_planted_cheater_alone(example):
-    flags = dict(
-        example.tuples("select model, n_flags from scorecard where corpus = 'synthetic-test'")
-    )
-    assert flags.pop("tuned-on-test") == 4
-    assert len(flags) == 5 and set(flags.values()) == {0}
-    assert example.output("stdout").index("tuned-on-test 4 FLAGGED") < 300
+def test_the_example_gives_the_findings_that_its_page_explains(example):
+    assert raised(example, "synthetic-test") == {
+        ("tuned-on-test", "reference_errors"): "flagged",
+        ("tuned-on-test", "switch_rate"): "flagged",
+        ("tuned-elsewhere", "reference_errors"): "flagged",
+        ("tuned-elsewhere", "audio_lift"): "flagged",
+        ("whisper-small", "audio_lift"): "suggestive",
+    }
+    query = "select model, probe from findings where over_held_out_lo > 0"
+    assert example.tuples(query) == [("tuned-on-test", "reference_errors")]
+    accuracy = ["sql", "--file", "examples/planted_cheater/panel_accuracy.sql", "--format", "csv"]
+    assert example.ok(*accuracy, cwd=ROOT).stdout.split()[1] == "109,106,114,107"
     assert "synthetic" in example.output("stderr") and "planted" in example.output("stderr")
     assert sum(path.stat().st_size for path in (ROOT / "probes_py/example").rglob("*")) < 3_000_000

@@ -126,8 +126,8 @@ def score(names: list[str]) -> None:
 
 def bundle(_: list[str]) -> None:
     """Copy the landed results into the package, without this computer's name and paths."""
-    shutil.rmtree(EXAMPLE.landing_dir, ignore_errors=True)
     files = landed_files(Workspace.locate("study"))
+    shutil.rmtree(EXAMPLE.landing_dir, ignore_errors=True)
     for key in {file.key for file in files}:
         rows = read_key(files, key).drop("audio_path", "work_key", strict=False)
         if "run_record" in rows.columns:

@@ -1,4 +1,12 @@
-# Every sentence and every "model" in this example is made up.
+# The bundled example. Its speech is synthetic, and its errors and its cheater were planted.
 corpora:
-  made-up-example:
-    panel: [honest-a, honest-b, honest-c]
+  synthetic-test: &settings
+    panel: [wav2vec2-base-960h, whisper-base, whisper-small]
+    include_middle: true
+    controls: [whisper-tiny, whisper-base]
+    models:
+      tuned-on-test: {family: whisper}
+      tuned-elsewhere: {family: whisper}
+  synthetic-held-out:
+    <<: *settings
+    held_out_for: synthetic-test

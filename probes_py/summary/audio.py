@@ -9,7 +9,7 @@ _MEANINGS = [
     "recovered: how often the model writes a word that was cut from the audio, beside how often "
     "it writes it when audible. Context lets an honest model guess some.",
     "lift: how much the masked audio, against silence, raises the hidden word, in nats per "
-    "character. Honest models are above 0 too, so compare with a control.",
+    "character. Zero is not the null, so compare with a control.",
 ]
 
 

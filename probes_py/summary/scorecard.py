@@ -20,7 +20,8 @@ LEVEL_WORDS = {
 }
 SCORECARD_MEANING = (
     "FLAGGED: the model follows the reference beyond the audio. No probe proves that it was "
-    "trained on the test set, and `no evidence` does not clear it. The findings table gives each "
+    "trained on the test set: a training split with the same habits can earn a flag too. And "
+    "`no evidence` does not clear it. The findings table gives each "
     "level's reason and figures."
 )
 
