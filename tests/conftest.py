@@ -88,8 +88,8 @@ def hostile(shared):
     """Names and transcripts that look like HTML, Jinja, SQL and formulas."""
 
     def make(study):
-        references = [f"{text} we all went home at last" for text in HOSTILE]
-        heard = dict.fromkeys(["p1", "p2", "p3"], ["we all went home at last"] * len(HOSTILE))
+        references = [f"{text} we all went home at last on the late train" for text in HOSTILE]
+        heard = dict.fromkeys(["p1", "p2", "p3"], ["we all went home at last on the late train"] * len(HOSTILE))
         heard |= dict.fromkeys(HOSTILE, references)
         study.land(HOSTILE[0], references, heard, "--normalizer", "none")
         timed = [

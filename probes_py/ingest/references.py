@@ -45,7 +45,9 @@ def with_references(rows: pl.DataFrame, sheet: Sheet, options: IngestOptions) ->
 
 
 def manifest_language(sheet: Sheet, rows: pl.DataFrame) -> str | None:
-    given = rows["language"].drop_nulls().unique() if "language" in rows.columns else []
+    if "language" not in rows.columns:
+        return None
+    given = rows["language"].drop_nulls().unique()
     languages = sorted({language_code(language) for language in given})
     if len(languages) > 1:
         raise InputError(

@@ -189,7 +189,8 @@ def audio_lift(connection: duckdb.DuckDBPyConnection) -> Section:
         """select *, n as n_spans, model || if(method = 'token', '', ' (CTC)') as label
         from audio_lift order by probe, condition, lift desc, model, corpus""",
     )
-    headline = [row for row in found if row["probe"] == "masked"]
+    masked = [row for row in found if row["probe"] == "masked"]
+    headline = sorted(masked, key=lambda row: (row["condition"], row["method"] != "token"))
     return Section(
         "Audio lift by corpus",
         "How much the masked audio, against silence, raises the likelihood of the hidden word.",
@@ -205,7 +206,7 @@ def audio_lift(connection: duckdb.DuckDBPyConnection) -> Section:
                 ],
                 f"lift (nats per character): {condition}",
             )
-            for condition, group in groupby(headline, itemgetter("condition"))
+            for (condition, _), group in groupby(headline, itemgetter("condition", "method"))
         ],
         is_folded=True,
     )

@@ -44,14 +44,21 @@ def print_scorecard(connection: duckdb.DuckDBPyConnection, corpus: str) -> list[
         ],
     )
     print()
-    flagged = [row for row in models if row["n_flags"]]
+    flagged = rows(
+        connection,
+        """select model, count(*) as n_flags, max(over_held_out_lo) as lead from findings
+        where corpus = ? and level = 'flagged' group by model order by lead desc, model""",
+        [corpus],
+    )
     for row in flagged:
-        print(
-            wrapped(
-                f"{row['model']} follows the reference beyond the audio, by {row['n_flags']} "
-                f"of 4 probes."
-            )
+        finding = (
+            f"{row['model']} follows the reference beyond the audio, by "
+            f"{row['n_flags']} of 4 probes"
         )
+        if row["lead"] is not None:
+            finding += ", and more" if row["lead"] > 0 else ", but not clearly more"
+            finding += " than on the held-out corpus"
+        print(wrapped(f"{finding}."))
     if flagged:
         print()
     return [SCORECARD_MEANING]

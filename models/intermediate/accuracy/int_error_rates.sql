@@ -55,7 +55,7 @@ tallies as (
         run_id,
         coalesce(sum(columns(* exclude (
             {{ keys }}, run_id, stratum, unit, timed_silence_s, timed_silence_insertions
-        ))), 0)::bigint,  -- noqa: AL03
+        ))), 0)::bigint,
         60 * sum(timed_silence_insertions) / nullif(sum(timed_silence_s), 0)::double
             as silence_insertions_per_minute
     from units

@@ -42,7 +42,7 @@ tested as materialized (
     left join intervals using (corpus, baseline, candidate)
 ),
 
--- Holm: the k-th smallest of m p-values is multiplied by m - k + 1, and none may overtake a later one.
+-- Holm: the k-th smallest of m p-values is multiplied by m - k + 1, and their order is kept.
 scaled as (
     select
         *,

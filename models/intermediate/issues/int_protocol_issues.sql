@@ -94,13 +94,20 @@ refused as (
     group by corpus
 ),
 
+named_slices as (
+    select
+        corpus,
+        unnest(slices) as slice
+    from {{ ref('stg_settings') }}
+),
+
 empty_slices as (
     select
         corpus,
         'empty_slice' as kind,
         count(*) as n,
         min(slice) as example
-    from (select corpus, unnest(slices) as slice from {{ ref('stg_settings') }})  -- noqa: LT09, ST05
+    from named_slices
     anti join {{ ref('int_error_rates') }} using (corpus, slice)
     semi join runs using (corpus)
     group by corpus

@@ -53,7 +53,9 @@ select
     coalesce(found.n_edits, 0) as n_edits,
     1000 * coalesce(found.n_edits, 0) / judged.n_judged_words as edits_per_1000_words,
     1000 * coalesce(found.n_counted, 0) / judged.n_judged_words < if(
-        settings.include_middle, settings.scorecard.sparse_edits, settings.scorecard.sparse_edge_edits
+        settings.include_middle,
+        settings.scorecard.sparse_edits,
+        settings.scorecard.sparse_edge_edits
     ) as edits_are_sparse
 from panels
 inner join settings using (corpus)

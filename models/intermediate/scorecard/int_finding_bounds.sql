@@ -51,7 +51,9 @@ tallies as (
 -- A rate takes the wider of its bootstrap and Wilson bounds.
 select
     tallies.*,
-    {% for bound, pick, side, fraction in [('lo', 'least', '-', 'tail'), ('hi', 'greatest', '+', '1 - tail')] %}
+    {% for bound, pick, side, fraction in [
+        ('lo', 'least', '-', 'tail'), ('hi', 'greatest', '+', '1 - tail')
+    ] %}
         {{ pick }}(
             {{ asr_audit.percentile('ordered', fraction) }},
             case

@@ -31,7 +31,7 @@ against_controls as (
         own.probe,
         own.part,
         own.model,
-        if(bool_and(coalesce(paired.is_enough and paired.lo is not null, false)), min(paired.lo), null)
+        if(count(paired.lo) filter (paired.is_enough) = count(*), min(paired.lo), null)
             as over_controls_lo
     from own
     inner join controls using (corpus, probe, part, method)
@@ -61,7 +61,9 @@ against_held_out as (
             = (held.corpus, held.probe, held.part, held.model, held.method)
     -- On its own panel's edits a model is low by construction, which is no contrast.
     anti join {{ ref('int_panels') }} as members
-        on held.corpus = members.corpus and held.model = members.model and held.probe = 'reference_errors'
+        on
+            held.corpus = members.corpus and held.model = members.model
+            and held.probe = 'reference_errors'
     where held.is_enough
     group by own.corpus, own.probe, own.part, own.model
 )

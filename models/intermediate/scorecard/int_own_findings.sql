@@ -47,7 +47,9 @@ probes_run as (
         'switch_rate' as probe
     from with_text
     anti join flattened
-        on with_text.corpus = flattened.corpus and with_text.model = coalesce(flattened.model, with_text.model)
+        on
+            with_text.corpus = flattened.corpus
+            and with_text.model = coalesce(flattened.model, with_text.model)
     union by name
     select
         corpus,
@@ -78,9 +80,12 @@ select
         when evidence.is_enough is not true then 'too_little_data: too few cases'
         when probe = 'reference_errors'
             then case
-                when members.in_panel then 'no_evidence: a panel member is not judged on its own edits'
-                when lo <= min_accept_ref then 'no_evidence: accept-ref is not clearly above the threshold'
-                when density.edits_are_sparse then 'no_evidence: edits are sparse, so it may be skill'
+                when members.in_panel
+                    then 'no_evidence: a panel member is not judged on its own edits'
+                when lo <= min_accept_ref
+                    then 'no_evidence: accept-ref is not clearly above the threshold'
+                when density.edits_are_sparse
+                    then 'no_evidence: edits are sparse, so it may be skill'
                 when density.edit_source = 'corrections' and over_controls_lo > 0
                     then 'flagged: reproduces corrected errors more often than every control'
                 when over_held_out_lo > 0

@@ -1,2 +1,2 @@
-select distinct unnest(plan_history, recursive := true)  -- noqa: AL03
+select distinct unnest(plan_history, recursive := true)
 from {{ ref('stg_settings') }}

@@ -12,7 +12,7 @@ strongest as (
     qualify row_number() over (
         partition by corpus, model, probe
         order by
-            list_position(['flagged', 'suggestive', 'no_evidence', 'too_little_data'], own_level) asc,
+            list_position(['flagged', 'suggestive', 'no_evidence'], own_level) asc nulls last,
             n desc,
             part asc
     ) = 1
@@ -42,7 +42,11 @@ select
     model,
     probe,
     if(is_supported, 'flagged', coalesce(own_level, 'not_run')) as level,
-    own_reason || if(is_supported, ', and another probe is at least suggestive', '') as reason,
+    own_reason || if(is_supported, ', and another probe is at least suggestive', '') || if(
+        own_level in ('suggestive', 'flagged') and over_held_out_lo <= 0,
+        '; but not clearly more than on the held-out corpus',
+        ''
+    ) as reason,
     part,
     n,
     estimate,

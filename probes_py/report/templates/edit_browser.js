@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("edit-data").textContent);
 const edits = data.edits.map(([corpus, clip, kind, before, text, after, heard, agree, panel, answers]) => ({
   corpus, clip, kind, before, text, after, agree, panel, answers,
-  searched: [clip, before, text, after, heard, ...answers.map(([, words]) => words)].join(" ").toLowerCase(),
+  searched: [clip, before, text, after, heard].join(" ").toLowerCase(),
 }));
 const filters = byId("filters").elements;
 let matching = edits;
@@ -50,8 +50,9 @@ function applyFilters() {
   const [corpus, kind, verdict] = [filters.corpus.value, filters.kind.value, filters.verdict.value];
   const text = filters.text.value.trim().toLowerCase();
   matching = edits.filter((edit) =>
-    (!corpus || edit.corpus === corpus) && (!kind || edit.kind === kind) && edit.searched.includes(text)
-    && answersShown(edit).some(([given]) => !verdict || given === verdict));
+    (!corpus || edit.corpus === corpus) && (!kind || edit.kind === kind)
+    && answersShown(edit).some(([given, words]) =>
+      (!verdict || given === verdict) && (edit.searched.includes(text) || words.toLowerCase().includes(text))));
   page = 0;
   show();
 }
