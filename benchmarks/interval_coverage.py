@@ -1,6 +1,6 @@
 """How often the 95% interval of a paired difference holds the truth, in simulation.
 
-It runs the project's own `bootstrap` macro. Usage: interval_coverage.py [TRIALS]
+It runs the project's own `bootstrap` macro. Usage: interval_coverage.py [TRIALS [EFFECT...]]
 """
 
 import sys
@@ -15,13 +15,20 @@ from probes_py.project import PROJECT_DIR
 from probes_py.warehouse.functions import register_functions
 
 N_SPEAKERS, CLIPS_EACH, BATCH = 40, 20, 100
-BASELINE_WER, TRUE_DELTA, EFFECT_SD = 0.10, 0.01, 0.02
-# Each speaker's own shift of the difference, with mean 0 and standard deviation 1.
+BASELINE_WER, TRUE_DELTA = 0.10, 0.01
+
+
+def lognormal(rng: np.random.Generator, size: tuple[int, ...], sigma: float) -> np.ndarray:
+    """With mean 0 and standard deviation 1."""
+    growth = np.exp(sigma**2)
+    return (rng.lognormal(0, sigma, size) - np.sqrt(growth)) / np.sqrt((growth - 1) * growth)
+
+
+# Each speaker's own shift of the difference.
 EFFECTS = {
-    "normal": lambda rng, size: rng.standard_normal(size),
-    "skewed": lambda rng, size: (
-        (rng.lognormal(0, 1.2, size) - np.exp(0.72)) / np.sqrt((np.exp(1.44) - 1) * np.exp(1.44))
-    ),
+    "normal": lambda rng, size: 0.02 * rng.standard_normal(size),
+    "skewed": lambda rng, size: 0.02 * lognormal(rng, size, 1.2),
+    "very-skewed": lambda rng, size: 0.15 * lognormal(rng, size, 1.5),
 }
 
 
@@ -37,7 +44,7 @@ def bootstrap_sql() -> str:
 
 def simulate(rng: np.random.Generator, effect: str, words: np.ndarray) -> pa.Table:
     shape = (BATCH, N_SPEAKERS, CLIPS_EACH)
-    shifts = EFFECT_SD * EFFECTS[effect](rng, (BATCH, N_SPEAKERS, 1))
+    shifts = EFFECTS[effect](rng, (BATCH, N_SPEAKERS, 1))
     baseline = rng.poisson(words * BASELINE_WER, shape)
     candidate = rng.poisson(words * np.maximum(0, BASELINE_WER + TRUE_DELTA + shifts), shape)
     trial, speaker, clip = np.indices(shape)
@@ -52,13 +59,13 @@ def simulate(rng: np.random.Generator, effect: str, words: np.ndarray) -> pa.Tab
     return pa.table({name: values.ravel() for name, values in columns.items()})
 
 
-def main(n_trials: int) -> None:
+def main(n_trials: int, effects: list[str]) -> None:
     connection = duckdb.connect()
     register_functions(connection, [])
     connection.execute("create table settings as select 'sim' corpus, 0 seed, 10000 replicates")
     query = f"select count(*) filter (? between lo and hi), count(*) from ({bootstrap_sql()})"
     print("| Speaker effects | Resampling | Covered |\n|---|---|---|")
-    for effect in EFFECTS:
+    for effect in effects or EFFECTS:
         for unit in ("speaker", "clip"):
             rng = np.random.default_rng(0)
             words = rng.integers(5, 40, (N_SPEAKERS, CLIPS_EACH))
@@ -78,4 +85,4 @@ def main(n_trials: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000, sys.argv[2:])

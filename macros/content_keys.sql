@@ -12,9 +12,11 @@
 
 {# A filter for the rows that an incremental model does not hold yet. #}
 {% macro is_new(key) -%}
-    {% if is_incremental() %} {{ key }} not in (select done.{{ key }} from {{ this }} as done)
-    {% else %} true
-    {% endif %}
+    {%- if is_incremental() -%}
+        {{ key }} not in (select done.{{ key }} from {{ this }} as done)
+    {%- else -%}
+        true
+    {%- endif -%}
 {%- endmacro %}
 
 

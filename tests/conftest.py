@@ -89,7 +89,9 @@ def hostile(shared):
 
     def make(study):
         references = [f"{text} we all went home at last on the late train" for text in HOSTILE]
-        heard = dict.fromkeys(["p1", "p2", "p3"], ["we all went home at last on the late train"] * len(HOSTILE))
+        heard = dict.fromkeys(
+            ["p1", "p2", "p3"], ["we all went home at last on the late train"] * len(HOSTILE)
+        )
         heard |= dict.fromkeys(HOSTILE, references)
         study.land(HOSTILE[0], references, heard, "--normalizer", "none")
         timed = [

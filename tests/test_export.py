@@ -122,7 +122,9 @@ def test_ddl_and_csv_load_into_postgresql(request, built, postgres, tmp_path):
 
 def test_corrected_references_as_a_manifest(hostile, tmp_path):
     hostile.ok("export", "--format", "manifest", "--out", tmp_path / "fixed.jsonl")
-    assert set(pl.read_ndjson(tmp_path / "fixed.jsonl")["text"]) == {"we all went home at last on the late train"}
+    assert set(pl.read_ndjson(tmp_path / "fixed.jsonl")["text"]) == {
+        "we all went home at last on the late train"
+    }
     assert Audit(tmp_path / "other").ingest(references=tmp_path / "fixed.jsonl", corpus="c") == [
         "c"
     ]

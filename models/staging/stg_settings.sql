@@ -7,7 +7,6 @@ with published as (
     where published_normalizer is not null
 )
 
-select
-    settings.* replace (coalesce(published.published_normalizer, settings.normalizer) as normalizer)
+select settings.* replace (coalesce(published_normalizer, normalizer) as normalizer)
 from {{ source('landing', 'settings') }} as settings
 left join published using (corpus)

@@ -22,7 +22,9 @@ new_pairs as materialized (
         any_value(clip_key) as clip_key,
         asr_normalize('none', any_value(hypothesis)) as hyp_plain
     from {{ ref('int_attempts') }}
-    where raw_pair_key is not null and {{ asr_audit.is_new('raw_pair_key') }}
+    where
+        raw_pair_key is not null
+        and {{ asr_audit.is_new('raw_pair_key') }}
     group by raw_pair_key
 ),
 

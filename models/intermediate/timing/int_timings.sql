@@ -2,6 +2,7 @@
     'first_partial', 'first_stable_partial', 'release_to_final', 'release_to_delivered',
     'cold_load', 'first_inference', 'warm_decode',
 ] %}
+{% set columns = measures | join('_s, ') ~ '_s' %}
 
 with landed as (
     select * from {{ ref('stg_predictions') }}
@@ -21,14 +22,21 @@ choices as (
     from {{ ref('stg_settings') }}
 ),
 
+with_any_time as (
+    select
+        *,
+        coalesce({{ columns }}) as any_time
+    from landed
+),
+
 timed_runs as (
     select
         corpus,
         model,
         run_id,
-        bool_and(coalesce({{ measures | join('_s, ') }}_s) is null) as has_only_timeouts
-    from landed
-    where coalesce({{ measures | join('_s, ') }}_s) is not null or status = 'timeout'
+        bool_and(any_time is null) as has_only_timeouts
+    from with_any_time
+    where any_time is not null or status = 'timeout'
     group by corpus, model, run_id
 ),
 
@@ -44,7 +52,7 @@ times as (
         timed_runs.has_only_timeouts,
         if({{ asr_audit.is_fallback('run_record') }}, 'fallback', status) as status,
         unnest({{ measures }}) as measure,
-        unnest([{{ measures | join('_s, ') }}_s]) as seconds
+        unnest([{{ columns }}]) as seconds
     from landed
     inner join timed_runs using (corpus, model, run_id)
 ),
