@@ -82,7 +82,7 @@ def _draw(axes: Axes, point: Point, y: Estimate, order: int) -> None:
     if x[1] is not None and x[2] is not None:
         axes.plot([x[1], x[2]], [y[0]] * 2, color=color, alpha=0.5, linewidth=1.5)
     if y[1] is not None and y[2] is not None:
-        axes.plot([x[0]] * 2, [y[1], y[2]], color=color, alpha=0.5, linewidth=1.5)
+        axes.plot([x[0]] * 2, [y[1], y[2]], color=color, alpha=0.25, linewidth=1.5)
     axes.plot(
         x[0], y[0], "osD^v"[order % 5], color=color, markersize=5, label=f" {_short(point.series)}"
     )
