@@ -145,6 +145,7 @@ def test_variables_and_dialects(hostile):
     bigquery = "SELECT SAFE_DIVIDE(COUNTIF(in_panel), COUNT(*)) AS x FROM `accept_ref`"
     assert answer(bigquery, "--dialect", "bigquery") == [{"x": 3 / 8}]
     assert answer("select count(*) / 3 as x from edits", "--dialect", "postgres") == [{"x": 1}]
+    assert answer("select 7 / 2 / 2.0 as x", "--dialect", "postgres") == [{"x": 1.5}]
     refused(hostile.cli("sql", "select 1", "--dialect", "oracel"), "'oracel'")
     refused(hostile.cli("sql", "delete from edits", "--dialect", "postgres"), "read-only")
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import sqlglot
+from sqlglot import exp
 
 from probes_py.errors import InputError, require_known
 from probes_py.ingest.sheet import read_text
@@ -36,9 +37,15 @@ def require_dialect(dialect: str) -> None:
 def to_duckdb(query: str, dialect: str) -> str:
     require_dialect(dialect)
     try:
+        statements = [each for each in sqlglot.parse(query, dialect) if each]
+        for statement in statements:
+            # In PostgreSQL 5 / 3 is 1. DuckDB's // truncates only integers, in the same way.
+            for division in reversed(list(statement.find_all(exp.Div))):
+                if division.args.get("typed"):
+                    division.replace(exp.IntDiv(this=division.this, expression=division.expression))
         # A construct with no equivalent must fail, not be dropped.
         level = sqlglot.ErrorLevel.RAISE
-        return ";".join(sqlglot.transpile(query, dialect, "duckdb", unsupported_level=level))
+        return ";".join(each.sql("duckdb", unsupported_level=level) for each in statements)
     except sqlglot.errors.SqlglotError as error:
         cause = re.sub(r"\x1b\[\d+m", "", str(error))
         raise InputError(f"The query cannot be translated from {dialect}: {cause}") from None
