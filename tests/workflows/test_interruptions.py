@@ -154,6 +154,14 @@ def test_a_build_that_leaves_a_model_out_in_an_odd_path(base, tmp_path):
     assert not is_stale(workspace)
 
 
+def has_ended(process):
+    """Linux calls it a zombie once its main thread is gone, while others still hold its files."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.slow
 def test_dbt_ends_with_the_command(base, study):
     workspace = Workspace(copy_study(base, study).root)
@@ -163,7 +171,7 @@ def test_dbt_ends_with_the_command(base, study):
         [dbt] = psutil.Process(process.pid).children()
         process.kill()
     deadline = time.monotonic() + 60
-    while dbt.is_running() and dbt.status() != psutil.STATUS_ZOMBIE:
+    while not has_ended(dbt):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     # Had dbt gone on to its end, the tables would be up to date.
