@@ -19,7 +19,9 @@ def interval(low: float | None, high: float | None, digits: int = 0, sign: str =
 def share(hits: int | None, trials: int | None, low: float | None, high: float | None) -> str:
     if hits is None or not trials:
         return NOTHING
-    return f"{percent(hits / trials, 0)} {interval(low, high)} {hits}/{trials}"
+    # Bounds that round to one figure would claim certainty.
+    digits = next((n for n in range(6) if percent(low, n) != percent(high, n)), 0)
+    return f"{percent(hits / trials, digits)} {interval(low, high, digits)} {hits}/{trials}"
 
 
 def printable(text: object) -> str:
