@@ -44,6 +44,12 @@ def load_model(spec: ModelSpec) -> Any:
     return model
 
 
+def at_one_commit(spec: ModelSpec, download: bool) -> ModelSpec:
+    """For loading the same weights many times, though their branch may move."""
+    module = _module(spec)
+    return module.at_one_commit(spec, download) if hasattr(module, "at_one_commit") else spec
+
+
 def on_disk(spec: ModelSpec, download: bool) -> str:
     """The name under which the model loads offline."""
     module = _module(spec)

@@ -75,7 +75,7 @@ def with_weights(
     for path in weights:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    card = file_of(model, "README.md", revision)
+    card = file_of(model, "README.md", checkpoint.revision)
     licence = (metadata_load(card) or {}).get("license") if card else None
     facts = {
         # The Hub's cache names a snapshot's folder after its commit.

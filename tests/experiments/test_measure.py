@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,8 +15,10 @@ import psutil
 import pytest
 from audio_support import WHISPER, landed, shortest_clips, write_clips
 from support import BIN, refused
+from tiny_models import save_tiny_model
 
 from probes_py.audio.samples import RATE
+from probes_py.engines import load_model
 from probes_py.engines.interface import ModelSpec
 from probes_py.experiments.measure.engines import TimedModel
 from probes_py.experiments.measure.replay import with_pause
@@ -188,6 +191,31 @@ def test_a_model_that_dies_is_replaced(converted, data):
     finally:
         engine.stop()
     assert start["cold_load_s"] > 0 and "waiting on you" in start["hypothesis"]
+
+
+def test_a_branch_that_moves_changes_neither_the_weights_nor_the_record(
+    data, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    repository, timed, later = tmp_path / "models--a--b", "a" * 40, "b" * 40
+    save_tiny_model("parakeet_ctc", folder := repository / "snapshots" / timed)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text(timed)
+    engine, loaded = TimedModel(ModelSpec("a/b", "m"), download=False), load_model(ModelSpec("a/b"))
+
+    # As when another program fetches one file of a newer commit.
+    shutil.copytree(folder, folder.with_name(later), ignore=lambda *_: ["model.safetensors"])
+    (repository / "refs/main").write_text(later)
+    try:
+        start = engine.start(data / "ljspeech-timed/audio/LJ001-0008.wav")
+    finally:
+        engine.stop()
+    assert "hypothesis" in start, start
+    for record in engine.record(), loaded.record:
+        assert record.model_revision == timed
+        assert record.model_bytes == (folder / "model.safetensors").stat().st_size
 
 
 def test_the_gate_decides_between_measured_models(study, data, converted):

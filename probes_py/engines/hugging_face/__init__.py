@@ -57,6 +57,12 @@ def _kind_of(config: Any, spec: ModelSpec) -> type["SpeechModel"]:
     )
 
 
+def at_one_commit(spec: ModelSpec, download: bool) -> ModelSpec:
+    from probes_py.engines.hugging_face.checkpoint import commit_of
+
+    return replace(spec, revision=commit_of(spec.model, spec.revision, offline=not download))
+
+
 def on_disk(spec: ModelSpec, download: bool) -> str:
     from huggingface_hub import try_to_load_from_cache
 

@@ -3,7 +3,7 @@
 import inspect
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -39,12 +39,14 @@ class SpeechModel(Transcriber):
     is_hooked = False
 
     def __init__(self, spec: ModelSpec, checkpoint: Checkpoint) -> None:
-        super().__init__(spec)
+        # The record is made later, and must be of the commit that was loaded.
+        super().__init__(replace(spec, revision=checkpoint.revision))
         if spec.threads:
             torch.set_num_threads(spec.threads)
         self.threads = torch.get_num_threads()
         self.device = _device(spec.device)
         self.family: str = checkpoint.config.model_type
+        self.base_revision = checkpoint.base_revision
         self.is_verified = self.family in VERIFIED
         dtype = spec.dtype or _dtype(self.device, checkpoint.config.dtype)
         self.network = checkpoint.network(self.auto_class, dtype)

@@ -2,12 +2,13 @@
 
 import json
 import warnings
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import transformers
-from transformers.utils import cached_file, is_peft_available
+from transformers.utils import cached_file, is_peft_available, resolve_revision
 
 from probes_py.engines.interface import ModelSpec
 from probes_py.errors import InputError
@@ -15,6 +16,12 @@ from probes_py.errors import InputError
 # Only training reads these.
 _UNUSED_WEIGHTS = ("masked_spec_embed", "num_batches_tracked")
 _NAMES_SHOWN = 5
+
+
+def commit_of(model: str, revision: str | None, offline: bool = False) -> str | None:
+    """A branch can move between one file and the next. A folder has no commit."""
+    resolved = resolve_revision(model, revision, local_files_only=offline)
+    return getattr(resolved, "resolved", revision)
 
 
 def file_of(model: str, name: str, revision: str | None) -> Path | None:
@@ -32,16 +39,17 @@ class Checkpoint:
     """A whole model, or a LoRA adapter and the model that it was trained on."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self._spec = spec
+        self.revision = commit_of(spec.model, spec.revision)
+        self._spec = spec = replace(spec, revision=self.revision)
         self.adapter_file = file_of(spec.model, "adapter_config.json", spec.revision)
         self.is_adapter_only = bool(self.adapter_file) and not self._has("config.json")
         self.base, self.base_revision = spec.model, spec.revision
         if self.adapter_file and self.is_adapter_only:
             adapter = json.loads(self.adapter_file.read_bytes())
             self.base = adapter.get("base_model_name_or_path") or ""
-            self.base_revision = adapter.get("revision")
             if not self.base:
                 raise InputError(f"{self.adapter_file} has no base_model_name_or_path. Add it.")
+            self.base_revision = commit_of(self.base, adapter.get("revision"))
 
     def _has(self, name: str) -> bool:
         return bool(file_of(self._spec.model, name, self._spec.revision))

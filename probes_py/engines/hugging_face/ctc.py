@@ -31,7 +31,7 @@ class CtcModel(WholeTextModel):
         if (language := self.own_language(self.tokenizer.vocab, saved)) == saved:
             return {}
         self.tokenizer.set_target_lang(language)
-        self.network.load_adapter(language, revision=self.spec.revision)
+        self.network.load_adapter(language, revision=self.base_revision)
         self.network.to(self.device, self.network.dtype)
         return {"adapter": language}
 

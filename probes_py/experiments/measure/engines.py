@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from probes_py.engines import on_disk, record_of
+from probes_py.engines import at_one_commit, on_disk, record_of
 from probes_py.engines.command import CommandEngine
 from probes_py.engines.conversation import Conversation, conversation
 from probes_py.engines.interface import ModelSpec
@@ -72,7 +72,7 @@ class TimedModel(TimedEngine):
     start_measures = ("cold_load", "first_inference")
 
     def __init__(self, spec: ModelSpec, download: bool) -> None:
-        super().__init__(spec)
+        super().__init__(spec := at_one_commit(spec, download))
         self._offline = replace(spec, model=on_disk(spec, download))
         self._facts: Row = {}
         self._running = ExitStack()
