@@ -2,14 +2,16 @@
 
 import json
 import random
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import refused
+from support import command, program, refused
 
 from probes_py import Audit
 from probes_py.errors import InputError
+from probes_py.ingest.columns import ALIASES
 from probes_py.ingest.formats import NAMES
 from probes_py.workspace import Workspace
 from probes_py.workspace.landing import landed_files, read_rows
@@ -155,6 +157,37 @@ def test_each_gives_the_same_clips(study, name):
     assert landed(study, "predictions", "clip_id", "hypothesis") == list(HEARD.items())
     kind = "predictions" if name.startswith("speechbrain") else "manifest"
     assert landed(study, kind, "clip_id", "reference") == list(SAID.items())
+
+
+@pytest.mark.parametrize("column", ALIASES["hypothesis"])
+def test_a_table_with_times_is_not_taken_for_one_clips_segments(study, column):
+    rows = [{"id": n, "start": 0, "end": 1, "text": "go", column: "no"} for n in (1, 2)]
+    references = study.write("table.tsv", "id\ttext\n1\tgo\n2\tgo\n")
+    ingest(study, {"sys/m.json": json.dumps(rows)}, references=references)
+    assert landed(study, "predictions", "clip_id", "hypothesis") == [("1", "no"), ("2", "no")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_timed_words_go_to_the_segments_that_sclite_gives_them(study, seed):
+    rng = random.Random(seed)
+    edges = sorted(rng.choices(range(100), k=16))
+    segments = [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b]
+    # Halves are exact as floats, so a midpoint can fall on an edge.
+    starts = sorted(rng.sample(range(-1, 210), 60))[1:]
+    files = {
+        "sys/ref.stm": "".join(f"talk A ann {start} {end} said\n" for start, end in segments),
+        "sys/m.ctm": "".join(f"talk A {start / 2} 1 w{start}\n" for start in starts),
+    }
+    ingest(study, files)
+    stm, ctm = (study.inputs / name for name in files)
+    report = command(
+        program("sctk"), "sclite", "-r", stm, "stm", "-h", ctm, "ctm", "-o", "pra", "stdout"
+    )
+    heard = re.findall("^HYP:(.*)", report.stdout, re.MULTILINE)
+    ours = landed(study, "predictions", "clip_id", "hypothesis")
+    ours.sort(key=lambda clip: float(clip[0].split("-")[2]))
+    assert [text.split() for _, text in ours] == [re.findall(r"w\d+", h.lower()) for h in heard]
 
 
 def test_fairseq_generate(study):

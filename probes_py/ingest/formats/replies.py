@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from probes_py.errors import InputError
+from probes_py.ingest.columns import ALIASES
 from probes_py.text.files import read_text
 from probes_py.workspace.vocabulary import header_key
 
@@ -60,7 +61,7 @@ def _segments(reply: Any) -> str:
 
 def _is_row(segment: Any) -> bool:
     names = set(map(header_key, segment))
-    return bool(names & {*_OF_TABLES, "prediction", "hyp"}) or isinstance(segment.get("id"), str)
+    return bool(names & {*_OF_TABLES, *ALIASES["hypothesis"]}) or isinstance(segment.get("id"), str)
 
 
 def _google(reply: Any) -> str:
