@@ -231,11 +231,22 @@ def test_ctm_words_go_to_the_segment_of_their_midpoint(study):
     assert landed(study, "predictions", "clip_id", "hypothesis") == sorted(found * 2)
 
 
-def test_a_failed_request_is_a_status_and_silence_is_empty(study):
-    replies = {
-        "a1": {"id": "j", "status": "error", "text": None, "error": "Download failed"},
-        "a2": {"RecognitionStatus": "NoMatch"},
-    }
+@pytest.mark.parametrize(
+    ("failure", "silence"),
+    [
+        (
+            {"id": "j", "status": "error", "text": None, "error": "Download failed"},
+            {"RecognitionStatus": "NoMatch"},
+        ),
+        (
+            {"requestId": "7", "error": "Download failed"},
+            {"requestId": "8", "totalBilledTime": "2s"},
+        ),
+        ({"error": {"message": "Download failed"}}, {"metadata": {"totalBilledDuration": "2s"}}),
+    ],
+)
+def test_a_failed_request_is_a_status_and_silence_is_empty(study, failure, silence):
+    replies = {"a1": failure, "a2": silence}
     files = {f"sys/{clip}.json": json.dumps(reply) for clip, reply in replies.items()}
     ingest(study, files, references=study.write("table.tsv", TABLE))
     assert landed(study, "predictions", "clip_id", "status", "status_detail", "hypothesis") == [

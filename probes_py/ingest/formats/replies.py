@@ -12,6 +12,8 @@ from probes_py.text.files import read_text
 from probes_py.workspace.vocabulary import header_key
 
 _OF_TABLES = {"pred_text", "audio_filepath"}
+# All that a reply to silence holds. Version 2 puts it under `metadata`.
+_GOOGLE_BILLING = {"totalBilledTime", "totalBilledDuration"}
 _AZURE_SILENCE = ("NoMatch", "InitialSilenceTimeout", "BabbleTimeout")
 
 
@@ -23,15 +25,11 @@ class _SeveralChannels(Exception):
     pass
 
 
-def _joined(parts: Iterable[str]) -> str:
-    return " ".join(parts)
-
-
 def _one_channel(texts: Iterable[str]) -> str:
     heard = [text for text in texts if text.strip()]
     if len(heard) > 1:
         raise _SeveralChannels
-    return _joined(heard)
+    return " ".join(heard)
 
 
 def _assemblyai(reply: Any) -> str:
@@ -52,11 +50,11 @@ def _text(reply: Any) -> str:
 def _segments(reply: Any) -> str:
     """whisperX, and faster-whisper's segments with or without an object around them."""
     if isinstance(reply, dict):
-        return _joined(segment["text"] for segment in reply["segments"])
+        return " ".join(segment["text"] for segment in reply["segments"])
     own = {"start", "end", "text"}
     if not all(own <= set(each) and not _is_row(each) for each in reply):
         raise KeyError
-    return _joined(segment["text"] for segment in reply)
+    return " ".join(segment["text"] for segment in reply)
 
 
 def _is_row(segment: Any) -> bool:
@@ -66,7 +64,7 @@ def _is_row(segment: Any) -> bool:
 
 def _google(reply: Any) -> str:
     reply = reply.get("response", reply)
-    if "results" not in reply and {"totalBilledTime", "requestId"} & set(reply):
+    if "results" not in reply and _GOOGLE_BILLING & {*reply, *reply.get("metadata", [])}:
         return ""
     if isinstance(reply["results"], dict):
         # A batch of one file.
@@ -78,7 +76,7 @@ def _google(reply: Any) -> str:
             raise KeyError
         [best, *_] = result.get("alternatives") or [{}]
         channels.setdefault(result.get("channelTag", 0), []).append(best.get("transcript", ""))
-    return _one_channel(map(_joined, channels.values()))
+    return _one_channel(map(" ".join, channels.values()))
 
 
 def _azure_short(reply: Any) -> str:
@@ -104,7 +102,7 @@ _SHAPES: dict[str, Callable[[Any], str]] = {
     "Deepgram": lambda reply: _one_channel(
         channel["alternatives"][0]["transcript"] for channel in reply["results"]["channels"]
     ),
-    "Amazon": lambda reply: _joined(t["transcript"] for t in reply["results"]["transcripts"]),
+    "Amazon": lambda reply: " ".join(t["transcript"] for t in reply["results"]["transcripts"]),
     "Google": _google,
     "Azure": _azure_short,
     "Azure fast": lambda reply: _one_channel(p["text"] for p in reply["combinedPhrases"]),
