@@ -5,6 +5,8 @@ from filelock import FileLock
 from hypothesis import settings
 from support import DATA, HOSTILE, PANELS, Study, copy_study
 
+LONG_FOLDERS = {"cli", "experiments", "release", "warehouse", "workflows"}
+
 # Beside another worker, a model's threads would only wait for each other.
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -14,6 +16,8 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
+    # Long files go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
     for item in items:
         if {"data", "opened", "postgres"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)

@@ -142,8 +142,11 @@ class Study:
         return row
 
     def tables(self):
-        names = [row["name"] for row in self.rows("show tables")]
-        return {name: self.tuples(f'from "{name}" order by all') for name in names}
+        with duckdb.connect(self.root / "audit.duckdb", read_only=True) as connection:
+            names = [name for (name,) in connection.execute("show tables").fetchall()]
+            return {
+                name: connection.execute(f'from "{name}" order by all').fetchall() for name in names
+            }
 
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}

@@ -40,11 +40,13 @@ def test_a_wheel_and_a_git_url_each_run_the_example(example, tmp_path):
     (tmp_path / "hook/sitecustomize.py").write_text(NO_NETWORK)
     elsewhere.mkdir()
     env = {"HOME": elsewhere, "TMPDIR": elsewhere, "PYTHONPATH": tmp_path / "hook"}
+    env["PYTHONDONTWRITEBYTECODE"] = 1
 
+    install = [venv / "bin/pip", "install", "--no-compile", "-c", ROOT / "constraints.txt"]
     [wheel] = (tmp_path / "dist").glob("*.whl")
     for index, package in enumerate([wheel, f"git+{source.as_uri()}"]):
         succeeded(command(venv / "bin/pip", "uninstall", "--yes", "asr-audit"))
-        succeeded(command(venv / "bin/pip", "install", "-c", ROOT / "constraints.txt", package))
+        succeeded(command(*install, package))
         assert command(venv / "bin/python", "-c", "import torch").returncode != 0
         before = snapshot(venv)
         study = Study(tmp_path / f"it's a {{{{ study }}}} [{index}]")
