@@ -37,15 +37,20 @@ def read_lines(path: Path) -> list[str]:
 
 
 def read_text(path: Path) -> str:
+    return as_text(path, read_bytes(path))
+
+
+def as_text(path: Path, content: bytes, first_line: int = 1) -> str:
+    """The whole of a file, or some of its lines."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = content.decode("utf-8-sig" if first_line == 1 else "utf-8")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + first_line
         raise InputError(
             f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8 "
             '(in Excel, "CSV UTF-8").'
         ) from None
-    if "\0" in text:
+    if b"\0" in content:
         raise InputError(f"{path} holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
     return text
 

@@ -1,10 +1,17 @@
 """Files as people save them: the same rows as a clean file, or a message."""
 
+import json
+from unittest.mock import patch
+
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from probes_py.errors import InputError
+from probes_py.ingest.formats import json_formats
 from probes_py.ingest.options import IngestOptions
+from probes_py.ingest.sheet import LINE
 from probes_py.workflows.landing import land
 from probes_py.workspace import Workspace
 from probes_py.workspace.landing import landed_files
@@ -89,6 +96,67 @@ def test_stray_quotes_merge_no_rows(study):
 def test_only_a_newline_ends_a_json_row(study):
     path = study.write("m.jsonl", JSONL.replace("null", "a\u2028b\x85c"))
     assert landed_rows(study, [path], ["hypothesis"]) == [("a\u2028b\x85c",), ("",)]
+
+
+JSON_VALUES = st.sampled_from(["7", "7.10", "-1E3", "9" * 30, "null", "NaN"]) | st.text().map(
+    json.dumps
+)
+
+
+def as_written(value):
+    return json.loads(value) if value[0] == '"' else None if value in ("null", "NaN") else value
+
+
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            {"id": JSON_VALUES}, optional=dict.fromkeys(["text", "é", 'a"b'], JSON_VALUES)
+        ),
+        min_size=2,
+    ),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+    st.sampled_from([1, 40, 10**6]),
+)
+def test_json_values_stay_as_they_were_written(tmp_path_factory, rows, line_end, bytes_at_once):
+    path = tmp_path_factory.getbasetemp() / "values.jsonl"
+    lines = [", ".join(f"{json.dumps(key)}: {value}" for key, value in row.items()) for row in rows]
+    path.write_bytes("".join(f"{{{line}}}{line_end}" for line in lines).encode())
+    with patch.object(json_formats, "_BYTES_AT_ONCE", bytes_at_once):
+        sheet = json_formats.read_json(path, ["id"])
+    assert {name: sheet.frame[key].to_list() for key, name in sheet.headers.items()} == {
+        name: [as_written(row.get(name, "null")) for row in rows] for name in set().union(*rows)
+    }
+    assert sheet.frame[LINE].to_list() == [1 + n * line_end.count("\n") for n in range(len(rows))]
+    assert not sheet.not_text
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        (b"[1]", "expected a JSON object"),
+        (b'{"id": 1', "broken JSON"),
+        (b'{"id": [1]}', "id holds"),
+        (b'{"id": 1, "text": "caf\xe9"}', "this is not UTF-8"),
+        (b'{"id": 1, "text": "\xed\xa0\xbd"}', "this is not UTF-8"),
+    ],
+)
+def test_a_bad_line_far_into_a_json_file_is_named(study, line, problem):
+    rows = [json.dumps({"id": n, "text": "go " * 100, "pred_text": "no"}) for n in range(3000)]
+    path = study.write("m.jsonl", "\n".join([*rows[:2500], "LINE", *rows[2500:]]))
+    path.write_bytes(path.read_bytes().replace(b"LINE", line))
+    with pytest.raises(InputError, match=f"line 2501: {problem}"):
+        landed_rows(study, [path])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("is_array", [False, True])
+def test_a_long_json_file_is_read_whole(tmp_path, encoding, is_array):
+    rows = [{"id": str(n), "text": "é 語 " * 50} for n in range(3000)]
+    lines = [json.dumps(row, ensure_ascii=False) for row in rows]
+    text = "[" + ",\n".join(lines) + "]" if is_array else "\r\n".join(lines)
+    (path := tmp_path / "m.json").write_bytes(text.encode(encoding))
+    sheet = json_formats.read_json(path, ["id", "text"])
+    assert sheet.frame["id", "text"].to_dicts() == rows
 
 
 def test_names_come_from_flag_then_column_then_file(study):

@@ -5,15 +5,17 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from probes_py.errors import InputError
 from probes_py.ingest.sheet import Sheet
-from probes_py.text.files import format_suffix, read_text
+from probes_py.text.files import as_text, format_suffix, read_bytes
 from probes_py.workspace.vocabulary import header_key
 
 # Numbers stay as they were written, so that 7.10 and 7.1 are different ids.
@@ -24,13 +26,19 @@ _AS_WRITTEN: dict[str, Any] = {
 }
 _DECODER = json.JSONDecoder(**_AS_WRITTEN)
 _NOT_SPACE = re.compile(r"\S")
-_CHARS_AT_ONCE = 200_000
-# Parsed rows, and where each stood.
-Batch = tuple[list[Any], Sequence[int]]
+_SCALARS = {str, int, type(None)}
+_BYTES_AT_ONCE = 200_000
+# Parsed columns, and where each row stood.
+Batch = tuple[dict[str, Sequence[Any]], Sequence[int]]
 
 
 def read_json(path: Path, known_names: Collection[str]) -> Sheet:
-    text = read_text(path)
+    content = read_bytes(path)
+    # Long JSON Lines show what they are at their start, and are never held as one text.
+    head = content[: _end_of_part(content, 0)]
+    if len(head) < len(content) and _has_several_values(as_text(path, head).strip()):
+        return _read_lines(path, content)
+    text = as_text(path, content)
     start = _NOT_SPACE.search(text)
     if not start:
         raise InputError(f"{path} is empty.")
@@ -38,15 +46,25 @@ def read_json(path: Path, known_names: Collection[str]) -> Sheet:
         first, end = _DECODER.raw_decode(text, start.start())
     except (json.JSONDecodeError, RecursionError) as error:
         if format_suffix(path) != ".json":
-            return _read_lines(path, text)
+            return _read_lines(path, content)
         raise _broken(path, getattr(error, "lineno", 1), error) from None
     if _NOT_SPACE.search(text, end):
-        return _read_lines(path, text)
+        return _read_lines(path, content)
     if isinstance(first, list):
         return _from_records(path, first, range(1, len(first) + 1), "row")
     if isinstance(first, dict) and sum(header_key(key) in known_names for key in first) < 2:
         return _from_id_map(path, text)
     return _from_records(path, [first], [1], "line")
+
+
+def _end_of_part(content: bytes, start: int) -> int:
+    return content.find(b"\n", start + _BYTES_AT_ONCE) + 1 or len(content)
+
+
+def _has_several_values(text: str) -> bool:
+    with suppress(json.JSONDecodeError, RecursionError):
+        return _DECODER.raw_decode(text)[1] < len(text)
+    return False
 
 
 def _broken(path: Path, line: int, error: Exception) -> InputError:
@@ -56,25 +74,43 @@ def _broken(path: Path, line: int, error: Exception) -> InputError:
     return InputError(f"{path}, line {line}: broken JSON ({cause}). Repair or remove the line.")
 
 
-def _read_lines(path: Path, text: str) -> Sheet:
-    return _from_batches(path, _parsed_lines(path, text), "line")
+def _read_lines(path: Path, content: bytes) -> Sheet:
+    return _from_batches(path, _parsed_lines(path, content), "line")
 
 
-def _parsed_lines(path: Path, text: str) -> Iterator[Batch]:
-    """A part of the text at a time, so that the parsed rows never fill the memory."""
+def _parsed_lines(path: Path, content: bytes) -> Iterator[Batch]:
+    """A part of the file at a time, so that the parsed rows never fill the memory."""
     start, first_line = 0, 1
-    while start < len(text):
-        end = text.find("\n", start + _CHARS_AT_ONCE) + 1 or len(text)
-        # Not splitlines: a transcript may hold U+2028 or a form feed.
-        part = text[start:end].split("\n")
-        lines = {n: line for n, line in enumerate(map(str.strip, part), first_line) if line}
-        start, first_line, records = end, first_line + len(part) - 1, []
-        # As one array the lines parse in half the time. One by one, they say which is broken.
-        with suppress(json.JSONDecodeError, RecursionError):
-            records = _DECODER.decode("[" + ",\n".join(lines.values()) + "]")
-        if len(records) != len(lines):
-            records = [_parsed_line(path, number, line) for number, line in lines.items()]
-        yield records, list(lines)
+    names: tuple[str, ...] = ()
+    while start < len(content):
+        end = _end_of_part(content, start)
+        part = content[start:end].removesuffix(b"\n")
+        numbers = range(first_line, first_line + part.count(b"\n") + 1)
+        start, first_line, rows = end, numbers.stop, []
+        # All at once the lines parse much sooner. One by one, they show new keys and broken lines.
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            rows = _decoder(names).decode_lines(part)
+        if len(rows) == len(numbers):
+            values = zip(*map(msgspec.structs.astuple, rows), strict=True)
+            yield dict(zip(names, values, strict=True)), numbers
+        else:
+            text = as_text(path, part, numbers.start)
+            # Not splitlines: a transcript may hold U+2028 or a form feed.
+            stripped = zip(numbers, map(str.strip, text.split("\n")), strict=True)
+            lines = {number: line for number, line in stripped if line}
+            records = [_parsed_line(path, *numbered) for numbered in lines.items()]
+            columns = _columns(path, records, list(lines), "line")
+            names = tuple(dict.fromkeys([*names, *columns]))
+            yield columns, list(lines)
+
+
+@lru_cache(maxsize=1)
+def _decoder(names: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
+    """Of objects that have no other keys. msgspec refuses a key that JSON has to escape."""
+    keys = {f"field_{place}": name for place, name in enumerate(names)}
+    fields = [(field, Any, None) for field in keys]
+    row = msgspec.defstruct("Row", fields, rename=keys, forbid_unknown_fields=True, gc=False)
+    return msgspec.json.Decoder(row, float_hook=str)
 
 
 def _parsed_line(path: Path, number: int, line: str) -> Any:
@@ -99,23 +135,30 @@ def _from_id_map(path: Path, text: str) -> Sheet:
 
 
 def _from_records(path: Path, records: list[Any], lines: Sequence[int], unit: str) -> Sheet:
-    return _from_batches(path, [(records, lines)], unit)
+    return _from_batches(path, [(_columns(path, records, lines, unit), lines)], unit)
+
+
+def _columns(
+    path: Path, records: list[Any], lines: Sequence[int], unit: str
+) -> dict[str, Sequence[Any]]:
+    if set(map(type, records)) - {dict}:
+        line = lines[[type(record) is dict for record in records].index(False)]
+        raise InputError(f"{path}, {unit} {line}: expected a JSON object, one per clip.")
+    names = dict.fromkeys(chain.from_iterable(records))
+    return {name: list(map(dict.get, records, repeat(name))) for name in names}
 
 
 def _from_batches(path: Path, batches: Iterable[Batch], unit: str) -> Sheet:
     columns: dict[str, pl.Series] = {}
     not_text: dict[str, int] = {}
     all_lines: list[int] = []
-    for records, lines in batches:
-        if set(map(type, records)) - {dict}:
-            line = lines[[type(record) is dict for record in records].index(False)]
-            raise InputError(f"{path}, {unit} {line}: expected a JSON object, one per clip.")
-        for name in dict.fromkeys(chain(columns, *records)):
-            values = [record.get(name) for record in records]
-            if not set(map(type, values)) <= {str, type(None)}:
-                odd = [not isinstance(value, str | None) for value in values]
-                not_text.setdefault(name, lines[odd.index(True)])
-                values = [v if isinstance(v, str | None) else json.dumps(v) for v in values]
+    for batch, lines in batches:
+        for name, values in (dict.fromkeys(columns, (None,) * len(lines)) | batch).items():
+            if (types := set(map(type, values))) - {str, type(None)}:
+                if not types <= _SCALARS:
+                    odd = [type(value) not in _SCALARS for value in values]
+                    not_text.setdefault(name, lines[odd.index(True)])
+                values = [v if isinstance(v, str | None) else _as_json(v) for v in values]
             if name not in columns:
                 columns[name] = pl.Series([None] * len(all_lines), dtype=pl.String)
             columns[name].append(_series(path, name, values))
@@ -123,7 +166,12 @@ def _from_batches(path: Path, batches: Iterable[Batch], unit: str) -> Sheet:
     return Sheet.from_columns(path, list(columns.items()), all_lines, unit, not_text)
 
 
-def _series(path: Path, name: str, values: list[str | None]) -> pl.Series:
+def _as_json(value: object) -> str:
+    # Ids are often integers, which str writes the same way and sooner.
+    return str(value) if type(value) is int else json.dumps(value)
+
+
+def _series(path: Path, name: str, values: Sequence[str | None]) -> pl.Series:
     try:
         name.encode()
         return pl.Series(values, dtype=pl.String)
