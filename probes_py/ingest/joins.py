@@ -9,6 +9,8 @@ from probes_py.errors import InputError
 from probes_py.ingest.rows import ROW_ID_PREFIX
 from probes_py.workspace.landing import Key, LandedFile, intact_path
 
+_CHECKED = ("clip_id", "reference", "is_unmatched", "seal_part", "seal_rejected")
+
 
 class CorpusCheck:
     """The clips of one corpus, as its files are added to it one by one."""
@@ -27,25 +29,32 @@ class CorpusCheck:
         )
 
     def run(self) -> None:
+        ids: dict[LandedFile, pl.Series] = {}
+        earlier = pl.DataFrame()
         for file in self._files:
-            if file.key.kind != "corrections":
-                self._add_references(file)
+            rows = _read(file)
+            # Most files list the same clips as the one before, and would pass as it did.
+            if not rows.equals(earlier):
+                earlier, file_ids = rows, rows["clip_id"].unique(maintain_order=True)
+                self._add_references(file, rows)
+            ids[file] = file_ids
         for file in self._files:
             if file.key.kind != "manifest":
-                self._require_match(file)
+                self._require_match(file, ids[file])
 
     def _describe(self, key: Key) -> str:
         landed = f"the landed run of {key.model!r}" if key.model else f"the landed {key.kind}"
         return str(self._origins.get(key, landed))
 
-    def _add_references(self, file: LandedFile) -> None:
-        rows = pl.scan_parquet(intact_path(file), glob=False)
+    def _add_references(self, file: LandedFile, rows: pl.DataFrame) -> None:
+        if file.key.kind == "corrections":
+            return
         if file.key.kind == "predictions":
             is_matched = ~pl.col("is_unmatched").fill_null(False)
             rows = rows.filter(pl.col("reference").is_not_null() & is_matched)
-        here = rows.select("clip_id", "reference").collect()
-        if "seal_part" in rows.collect_schema():
-            self._seal = rows.select(self._seal.columns).collect()
+        here = rows.select("clip_id", "reference")
+        if "seal_part" in rows.columns:
+            self._seal = rows.select(self._seal.columns)
         origin = self._describe(file.key)
         if file.key.kind == "manifest" or not self._has_manifest:
             new = here.join(self._clips, on="clip_id", how="anti").unique("clip_id", keep="first")
@@ -75,27 +84,31 @@ class CorpusCheck:
                 "To ignore the references in prediction files, give --column ref= and --references."
             )
 
-    def _require_match(self, file: LandedFile) -> None:
+    def _require_match(self, file: LandedFile, ids: pl.Series) -> None:
         name, corpus = self._describe(file.key), file.key.corpus
         if self._clips.is_empty():
             raise InputError(
                 f"{name} has no reference column, and corpus {corpus!r} has no references. "
                 "Give them with --references FILE, or name the column with --column ref=NAME."
             )
-        rows = pl.scan_parquet(file.path, glob=False)
-        ids = rows.select("clip_id").unique(maintain_order=True).collect()
-        if ids.join(self._clips, on="clip_id", how="semi").is_empty():
+        known = self._clips["clip_id"]
+        if not (known == ids[0]).any() and not ids.is_in(known.implode()).any():
             raise InputError(
                 f"No id in {name} is among the references of corpus {corpus!r}. It has ids like "
-                f"{ids.item(0, 0)!r}, and the references have {self._clips.item(0, 0)!r}. Paths "
+                f"{ids[0]!r}, and the references have {self._clips.item(0, 0)!r}. Paths "
                 "and extensions are the usual cause; --column id=NAME picks another column."
             )
-        by_row = ids.item(0, 0).startswith(ROW_ID_PREFIX)
-        if by_row and ids.height != self._clips.height:
+        by_row = ids[0].startswith(ROW_ID_PREFIX)
+        if by_row and len(ids) != self._clips.height:
             raise InputError(
-                f"{name} has no ids, so it joins by row number, but it has {ids.height:,} rows "
+                f"{name} has no ids, so it joins by row number, but it has {len(ids):,} rows "
                 f"and corpus {corpus!r} has {self._clips.height:,} clips. Add an id column."
             )
+
+
+def _read(file: LandedFile) -> pl.DataFrame:
+    rows = pl.scan_parquet(intact_path(file), glob=False)
+    return rows.select(pl.selectors.by_name(_CHECKED, require_all=False)).collect()
 
 
 def single_spaced(text: pl.Expr) -> pl.Expr:
