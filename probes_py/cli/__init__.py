@@ -78,9 +78,11 @@ for module in (
 
 def main() -> None:
     # Reading a large file makes millions of objects, and none of them is in a cycle.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     # Nor need they be searched for cycles on the way out.
     atexit.register(gc.freeze)
+    # A thread that comes back from compiled code would wait 5 ms for one that runs Python.
+    sys.setswitchinterval(0.0002)
     # DuckDB's threads have the cores, and OpenBLAS's would spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # An engine runs in a session of its own, so it ends only if this command unwinds.

@@ -1,6 +1,7 @@
 """Staging a set of files in a workspace."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -33,6 +34,9 @@ from probes_py.text.normalizers import Normalizer
 from probes_py.workspace.landing import Key, LandedFile, read_key
 from probes_py.workspace.study_file import validated
 from probes_py.workspace.transaction import Transaction
+
+# What `stage_rows` takes.
+Run = tuple[Key, pl.DataFrame, Path, str | None]
 
 
 @dataclass
@@ -67,8 +71,8 @@ class Ingest:
             for key, rows in read_bundle(path, options.corpus, self.transaction):
                 self.stage_rows(key, rows, path)
         has_references = bool(options.references or options.dataset or self.transaction.files)
-        for source in find_sources([p for p in paths if p not in bundles], options, has_references):
-            self.stage_source(source)
+        files = [path for path in paths if path not in bundles]
+        self.stage_sources(find_sources(files, options, has_references))
         if options.references:
             self._stage_references(
                 options.references, self._one_corpus(options.references, self.corpora)
@@ -86,20 +90,35 @@ class Ingest:
             self._match_ids(corpus)
             CorpusCheck(self._files(corpus), self.origins).run()
 
-    def stage_source(self, source: Source) -> None:
-        options = self.options
+    def stage_sources(self, sources: list[Source]) -> None:
+        """Each file's rows are written while the next file is read."""
+        with ThreadPoolExecutor(1) as pool:
+            writing = pool.submit(self._stage_runs, [])
+            for source in sources:
+                sheet = self._read(source)
+                writing.result()
+                writing = pool.submit(self._stage_runs, list(self._all_runs(sheet, source)))
+            writing.result()
+
+    def _stage_runs(self, runs: list[Run]) -> None:
+        for run in runs:
+            self.stage_rows(*run)
+
+    def _read(self, source: Source) -> Sheet:
         if source.clip_files:
-            sheet = read_clip_files(source.path, source.clip_files, options.format)
-        else:
-            sheet = self._sheet(source.path, options.format)
+            return read_clip_files(source.path, source.clip_files, self.options.format)
+        return self._sheet(source.path, self.options.format)
+
+    def _all_runs(self, sheet: Sheet, source: Source) -> Iterator[Run]:
+        options = self.options
         if is_timed_words(sheet):
             sheet = in_clips(sheet, self._manifest_of(source))
         if sheet.id_match == "ignoring case":
             # A trn id's prefix names a speaker only by convention; the references decide that.
             sheet = replace(sheet, frame=sheet.frame.drop("speaker"))
-        self._stage_runs(self._by_clip(sheet), source, options)
+        yield from self._runs(self._by_clip(sheet), source, options)
         if others := other_models(sheet, options.columns):
-            self._stage_runs(self._by_clip(others), source, replace(options, model=None))
+            yield from self._runs(self._by_clip(others), source, replace(options, model=None))
 
     def _manifest_of(self, source: Source) -> pl.DataFrame:
         if path := self.options.references or source.references:
@@ -107,7 +126,7 @@ class Ingest:
         corpus = self.options.corpus or source.corpus
         return read_key(self.transaction.files, Key("manifest", corpus))
 
-    def _stage_runs(self, sheet: Sheet, source: Source, options: IngestOptions) -> None:
+    def _runs(self, sheet: Sheet, source: Source, options: IngestOptions) -> Iterator[Run]:
         for key, rows in landed_runs(sheet, source, options):
             manifest = Key("manifest", key.corpus)
             if source.references and any(file.key == manifest for file in self.transaction.files):
@@ -120,7 +139,7 @@ class Ingest:
                 rows = rows.with_columns(is_unmatched=False)
             if key.kind == "likelihoods":
                 rows = with_other_conditions(rows, read_key(self.transaction.landed, key))
-            self.stage_rows(key, rows, source.path, sheet.id_match)
+            yield key, rows, source.path, sheet.id_match
 
     def stage_rows(
         self, key: Key, rows: pl.DataFrame, path: Path, id_match: str | None = None

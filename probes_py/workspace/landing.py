@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _METADATA_KEY = b"asr_audit"
 # The footer holds a checksum of all that comes before it.
 _CHECKSUM_KEY, _NO_CHECKSUM = b"asr_audit_crc32", b"????????"
+_SELDOM_REPEATED = {"reference", "hypothesis"}
 
 
 @dataclass(frozen=True)
@@ -147,10 +149,17 @@ def write_file(path: Path, key: Key, rows: pa.Table, replaces: Sequence[str] = (
     constants = {name: value for name, value in asdict(key).items() if value is not None}
     landed_at_ns = constants["landed_at_ns"] = time.time_ns()
     schema = SCHEMAS[key.kind]
+
+    # Most columns are null, and each call of Arrow waits its turn behind the thread that reads.
+    @cache
+    def repeated(value: object, column_type: pa.DataType) -> pa.Array:
+        return pa.repeat(pa.scalar(value, column_type), len(rows))
+
+    given = set(rows.column_names) - set(constants)
     columns = [
         rows[field.name].cast(field.type)
-        if field.name in rows.column_names and field.name not in constants
-        else pa.repeat(pa.scalar(constants.get(field.name), field.type), len(rows))
+        if field.name in given
+        else repeated(constants.get(field.name), field.type)
         for field in schema
     ]
     described = {
@@ -175,7 +184,9 @@ def write_file(path: Path, key: Key, rows: pa.Table, replaces: Sequence[str] = (
 
 
 def _with_checksum(table: pa.Table) -> bytes:
-    with pq.ParquetWriter(sink := pa.BufferOutputStream(), table.schema, compression="zstd") as out:
+    sink, repetitive = pa.BufferOutputStream(), set(table.column_names) - _SELDOM_REPEATED
+    options = {"compression": "zstd", "use_dictionary": repetitive, "write_statistics": repetitive}
+    with pq.ParquetWriter(sink, table.schema, **options) as out:
         out.write_table(table, row_group_size=100_000)
         out.add_key_value_metadata({_CHECKSUM_KEY: _NO_CHECKSUM})
     content = sink.getvalue().to_pybytes()
