@@ -138,7 +138,8 @@ PANEL_SETTINGS = ("panel", "majority", "min_run_len", "include_middle")
 
 
 def take_ingest_options(flags: dict[str, Any]) -> IngestOptions:
-    from probes_py.ingest.columns import parse_overrides
+    if assignments := flags.pop("columns"):
+        from probes_py.ingest.columns import parse_overrides
 
-    flags["columns"] = parse_overrides(flags["columns"])
+        flags["columns"] = parse_overrides(assignments)
     return IngestOptions(**{name: value for name, value in flags.items() if value is not None})

@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from probes_py.errors import InputError, require_known
-from probes_py.ingest.land import Ingest
 from probes_py.ingest.options import IngestOptions
-from probes_py.ingest.references import read_speaker_list
 from probes_py.output.figures import NOTHING
 from probes_py.output.section import Section
 from probes_py.workspace import Workspace
 from probes_py.workspace.consistency import check_study
 from probes_py.workspace.example import EXAMPLE_NOTICE, stage_example
 from probes_py.workspace.landing import landed_files
-from probes_py.workspace.transaction import changing
+from probes_py.workspace.transaction import Transaction, changing
 
 
 def land(
@@ -28,19 +26,19 @@ def land(
     """Returns the corpora concerned, and a line for each thing that changed."""
     given = {"language": options.language, "normalizer": options.normalizer, **(settings or {})}
     if options.training_speakers:
+        from probes_py.ingest.references import read_speaker_list
+
         given["training_speakers"] = read_speaker_list(options.training_speakers)
     given = {key: value for key, value in given.items() if value is not None}
     with changing(workspace) as transaction:
-        ingest = Ingest(transaction, options)
-        ingest.stage(paths)
-        notes = ingest.notes
+        staged, notes = _stage(transaction, paths, options)
         if before_build and not transaction.files:
             stage_example(transaction)
             notes.append(EXAMPLE_NOTICE)
-        quiet_changes = len(transaction.study_file.changes) if not ingest.origins else 0
+        quiet_changes = len(transaction.study_file.changes) if not staged else 0
 
-        corpora = ingest.corpora or sorted({file.key.corpus for file in transaction.files})
-        if options.corpus and not ingest.corpora:
+        corpora = staged or sorted({file.key.corpus for file in transaction.files})
+        if options.corpus and not staged:
             require_known([options.corpus], corpora, "corpus")
             corpora = [options.corpus]
         for corpus in corpora:
@@ -48,6 +46,19 @@ def land(
         if before_build:
             check_study(transaction.study_file.study, transaction.files)
     return corpora, notes + transaction.study_file.changes[quiet_changes:]
+
+
+def _stage(
+    transaction: Transaction, paths: Sequence[Path], options: IngestOptions
+) -> tuple[list[str], list[str]]:
+    if not any([paths, options.references, options.dataset, options.corrections, options.columns]):
+        return [], []
+    # Importing the readers would be a tenth of the time that changing a setting takes.
+    from probes_py.ingest.land import Ingest
+
+    ingest = Ingest(transaction, options)
+    ingest.stage(paths)
+    return ingest.corpora, ingest.notes
 
 
 def remove_landed(workspace: Workspace, selection: dict[str, str], dry_run: bool) -> list[str]:
