@@ -7,10 +7,14 @@ tokens goes to the library once, with a stand-in for the anchors beside it.
 
 import importlib.util
 import re
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from enum import IntFlag
-from functools import cache, lru_cache
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
+from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +22,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from probes_py.project import read_seed
-from probes_py.text.arrays import strings
+from probes_py.text.arrays import joined, split_at_spaces, strings
 
 _LONG_TEXT = 20_000
 _MAX_CACHED = 500_000
@@ -29,6 +33,11 @@ _PLAIN_OUTPUT = re.compile("[a-z ]+")
 _NUMBER_LINKS = frozenset({"and", "a", "st", "nd", "rd", "th", "s"})
 _STAND_IN = "qq"
 _CLOSING_MARKS = '.,?!;:"”'
+
+# Its words, and whether it opens and closes its text.
+Piece = tuple[str, bool, bool]
+Asked = TypeVar("Asked", bound=Hashable)
+Answer = TypeVar("Answer")
 
 
 class Trait(IntFlag):
@@ -105,10 +114,21 @@ def _in_pieces(traits: NDArray[np.uint8], opens_text: NDArray[np.bool_]) -> NDAr
     return _spread(needs_context, runs())
 
 
-def _joined(words: pa.Array, starts: NDArray[np.integer]) -> pa.Array:
-    """One text from each start to the next. A text with a null word is null."""
-    offsets = np.append(starts, len(words)).astype(np.int32)
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, words), " ")
+class _Remembered(Generic[Asked, Answer]):
+    """A function of many things at once, which is asked about each only the first time."""
+
+    def __init__(self, function: Callable[[list[Asked]], list[Answer]]) -> None:
+        self._function = function
+        self._answers: dict[Asked, Answer] = {}
+
+    def __call__(self, asked: list[Asked]) -> list[Answer]:
+        if len(self._answers) > _MAX_CACHED:
+            self._answers = {}
+        # Another thread may start afresh meanwhile.
+        answers = self._answers
+        if new := list(dict.fromkeys(filterfalse(answers.__contains__, asked))):
+            answers.update(zip(new, self._function(new), strict=True))
+        return list(map(answers.__getitem__, asked))
 
 
 class WhisperNormalizer:
@@ -116,9 +136,8 @@ class WhisperNormalizer:
         self._library = library().EnglishTextNormalizer(spellings)
         self._number_words: set[str] = self._library.standardize_numbers.words - {"and"}
         self._fillers = re.compile(self._library.ignore_patterns)
-        self._plain: dict[str, str] = {}
-        self._token = lru_cache(_MAX_CACHED)(self._describe)
-        self._piece = lru_cache(_MAX_CACHED)(self._between_anchors)
+        self._tokens = _Remembered(self._describe)
+        self._pieces = _Remembered(self._normalize_pieces)
 
     def __call__(self, text: str) -> str:
         return self._by_library(text)
@@ -130,13 +149,9 @@ class WhisperNormalizer:
 
     def batch(self, texts: pa.Array) -> pa.Array:
         """Null for a text that the library cannot take."""
-        lists = pc.split_pattern(pc.utf8_trim(texts, " "), " ")
-        tokens = pc.dictionary_encode(lists.flatten())
-        vocabulary, ids = tokens.dictionary, tokens.indices.to_numpy()
-        text_starts = lists.offsets.to_numpy()[:-1]
-        distinct = strings(vocabulary)
-        self._learn_plain_words(distinct)
-        outputs, traits = zip(*map(self._token, distinct), strict=True)
+        vocabulary, ids, bounds = split_at_spaces(pc.utf8_trim(texts, " "))
+        text_starts = bounds[:-1]
+        outputs, traits = zip(*self._tokens(strings(vocabulary)), strict=True)
         opens_text = np.zeros(len(ids), np.bool_)
         opens_text[text_starts] = True
         in_piece = _in_pieces(np.frombuffer(bytes(traits), np.uint8)[ids], opens_text)
@@ -145,9 +160,9 @@ class WhisperNormalizer:
         closes_text = np.roll(opens_text, -1)
         lasts = np.flatnonzero(in_piece & (closes_text | ~np.roll(in_piece, -1)))
         sizes = lasts - firsts + 1
-        pieces = strings(_joined(vocabulary.take(ids[in_piece]), np.cumsum(sizes) - sizes))
+        pieces = strings(joined(vocabulary.take(ids[in_piece]), np.cumsum(sizes) - sizes))
         edges = opens_text[firsts].tolist(), closes_text[lasts].tolist()
-        results = list(map(self._piece, pieces, *edges))
+        results = self._pieces(list(zip(pieces, *edges, strict=True)))
 
         # A piece's first token stands for all of it, and a piece that came out empty goes.
         ids, is_kept = ids.copy(), ~in_piece
@@ -155,18 +170,18 @@ class WhisperNormalizer:
         is_kept[firsts] = [result != "" for result in results]
         n_kept = np.add.reduceat(is_kept, text_starts, dtype=np.int32)
         words = pa.array([*outputs, *results], pa.string()).take(ids[is_kept])
-        return _joined(words, np.cumsum(n_kept) - n_kept)
+        return joined(words, np.cumsum(n_kept) - n_kept)
 
-    def _learn_plain_words(self, tokens: list[str]) -> None:
-        """Many to a call, with stand-ins between them, because a call costs more than a word."""
-        if len(self._plain) > _MAX_CACHED:
-            self._plain = {}
-        new = {token.lower().rstrip(_CLOSING_MARKS) for token in tokens}
-        new = new.difference(self._plain, self._number_words)
-        words = sorted(w for w in new if _LETTERS.fullmatch(w) and _STAND_IN not in w)
-        if words:
-            outputs = self._library(f" {_STAND_IN} ".join(words)).split(_STAND_IN)
-            self._plain |= zip(words, (" ".join(o.split()) for o in outputs), strict=True)
+    def _normalize_pieces(self, pieces: list[Piece]) -> list[str | None]:
+        """Those between two anchors share a call, because a call costs more than a piece."""
+        inner = [piece for piece in pieces if not any(piece[1:]) and _STAND_IN not in piece[0]]
+        together: dict[Piece, str] = {}
+        # One by one, the piece that raises is the only one lost.
+        with suppress(ValueError):
+            text = f" {_STAND_IN} ".join(["", *(words for words, *_ in inner), ""])
+            outputs = self._by_library(text).split(_STAND_IN)[1:-1] if inner else []
+            together = dict(zip(inner, map(str.strip, outputs), strict=True))
+        return [together[p] if p in together else self._between_anchors(*p) for p in pieces]
 
     def _between_anchors(self, piece: str, opens_text: bool, closes_text: bool) -> str | None:
         before, after = [_STAND_IN] * (not opens_text), [_STAND_IN] * (not closes_text)
@@ -177,17 +192,22 @@ class WhisperNormalizer:
             return None
         return " ".join(words[len(before) : len(words) - len(after)])
 
-    def _describe(self, token: str) -> tuple[str, int]:
-        """A token's normalised form if that is always the same, and its traits."""
-        token = token.lower()
+    def _describe(self, tokens: list[str]) -> list[tuple[str, int]]:
+        """Each token's normalised form if that is always the same, and its traits."""
+        tokens = [token.lower() for token in tokens]
+        words = [t for t in tokens if _WORD_WITH_PUNCTUATION.fullmatch(t)]
+        words = [word for word in words if not self._fillers.search(word)]
+        # Closing marks go without a trace, so "cat" and "Cat," share one piece.
+        outputs = self._pieces([(word.rstrip(_CLOSING_MARKS), False, False) for word in words])
+        alone = dict(zip(words, outputs, strict=True))
+        return [self._with_traits(token, alone.get(token) or "") for token in tokens]
+
+    def _with_traits(self, token: str, output: str) -> tuple[str, int]:
         traits = sum(trait.value for trait, pattern in _PATTERNS.items() if pattern.search(token))
-        if _WORD_WITH_PUNCTUATION.fullmatch(token) and not self._fillers.search(token):
-            # Closing marks go without a trace, so "cat" and "Cat," share one call.
-            word = token.rstrip(_CLOSING_MARKS)
-            output = self._plain.get(word) or self._piece(word, True, True) or ""
-            # "he's" has no word "s" by the time that numbers are read.
-            words = {*_LETTERS.findall(token.replace("'s", "")), *output.split()}
-            is_numeric = words & self._number_words or "half" in token
-            if _PLAIN_OUTPUT.fullmatch(output) and not is_numeric:
-                return output, traits | (Trait.LINK if words & _NUMBER_LINKS else 0)
-        return "", traits | Trait.CONTEXT | (Trait.APOSTROPHE if "'" in token else 0)
+        # "he's" has no word "s" by the time that numbers are read.
+        words = {*_LETTERS.findall(token.replace("'s", "")), *output.split()}
+        is_numeric = words & self._number_words or "half" in token
+        if _PLAIN_OUTPUT.fullmatch(output) and not is_numeric:
+            return output, traits | (Trait.LINK if words & _NUMBER_LINKS else 0)
+        is_joined = self._fillers.sub("", token).lstrip().startswith("'")
+        return "", traits | Trait.CONTEXT | (Trait.APOSTROPHE if is_joined else 0)

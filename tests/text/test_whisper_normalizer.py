@@ -23,7 +23,7 @@ and and a a a half half and-a-half point double triple minus plus per cent perce
 oh o zero one ones two five ten twelve twenty ninety hundred thousand million first second
 twenties 0 1 2 07 15 1,000 3.5 .5 $5 £0.07 €2 ¢7 5% 1st 2nd 1990s st nd th s x1 1x um uh hmm mm
 mhm Um um's uh-huh Mr Mrs. Dr. St gen won't can't let's y'all i'ma ma'am gonna it's he'd they're
-I'm don’t 's 'd 't 'll ' '' n't n dogs' 'tis o'clock café naïve İ ΟΔΟΣ ß ½ ² 中 [ ] < > ( )
+I'm don’t 's 'd 't 'll ' '' n't n dogs' 'tis "'tis o'clock café naïve İ ΟΔΟΣ ß ½ ² 中 [ ] < > ( )
 and-a and-so rock-and s-bahn rd one’s it’s can n't qq behalf [noise] <unk> (laughs) . .. ...
     , - -- % $ " “ ”
 """
