@@ -13,15 +13,21 @@ _EDGE = (
 )
 
 
+def _as_whole_words(*patterns: str) -> str:
+    any_pattern = "|".join(f"(?i:{pattern})" for pattern in patterns)
+    return f"(?:^|{_EDGE})(?:{any_pattern})(?:$|{_EDGE})"
+
+
 def patterns_found(texts: pa.Array, patterns: Sequence[str]) -> list[list[str]]:
     """For each text, the RE2 patterns that it holds as whole words, in any case."""
     found: list[list[str]] = [[] for _ in range(len(texts))]
     # One pass with all the patterns at once clears most texts.
-    any_pattern = "|".join(f"(?i:{pattern})" for pattern in patterns)
-    rows = pc.indices_nonzero(pc.match_substring_regex(texts, any_pattern))
+    rows = pc.indices_nonzero(pc.match_substring_regex(texts, _as_whole_words(*patterns)))
     candidates = texts.take(rows)
     for pattern in patterns if len(rows) else []:
-        whole = f"(?:^|{_EDGE})(?i:{pattern})(?:$|{_EDGE})"
-        for row in rows.filter(pc.match_substring_regex(candidates, whole)).to_pylist():
-            found[row].append(pattern)
+        # The edges take longest to compile, and most patterns are nowhere to be found.
+        if pc.match_substring_regex(candidates, pattern, ignore_case=True).true_count:
+            is_found = pc.match_substring_regex(candidates, _as_whole_words(pattern))
+            for row in rows.filter(is_found).to_pylist():
+                found[row].append(pattern)
     return found
