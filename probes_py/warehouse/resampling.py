@@ -9,9 +9,9 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
-_REPLICATES_AT_ONCE = 500
+_REPLICATES_AT_ONCE = 200
 # Few enough for the hash to work within the processor's cache.
-_DRAWS_AT_ONCE = 50_000
+_DRAWS_AT_ONCE = 15_000
 _drawing = Lock()
 
 
@@ -27,10 +27,14 @@ def _replicate_keys(seed: int, n_replicates: int) -> NDArray[np.uint32]:
 def _times_drawn(replicate_keys: NDArray[np.uint32], draw_keys: NDArray[np.uint32]) -> NDArray:
     # MurmurHash3's finaliser. No library's generator promises the same digits in every version.
     x: NDArray = replicate_keys[:, None] ^ draw_keys
-    x = (x ^ x >> 16) * np.uint32(0x85EBCA6B)
-    x = (x ^ x >> 13) * np.uint32(0xC2B2AE35)
+    # In place, because making each result's array would take longer than filling it.
+    for shift, factor in [(16, 0x85EBCA6B), (13, 0xC2B2AE35)]:
+        x ^= x >> shift
+        x *= np.uint32(factor)
+    x ^= x >> 16
     n_replicates, n_blocks = x.shape
-    blocks = (x ^ x >> 16).astype(np.int64) * n_blocks >> 32
+    blocks = np.multiply(x, n_blocks, dtype=np.int64)
+    blocks >>= 32
     blocks += n_blocks * np.arange(n_replicates)[:, None]
     return np.bincount(blocks.ravel(), minlength=x.size).reshape(x.shape)
 
