@@ -9,16 +9,14 @@ from unicodedata import normalize
 import pyarrow as pa
 
 from probes_py.errors import InputError, require_known
-from probes_py.text import distances
 from probes_py.text.arrays import strings
+from probes_py.text.distances import WORD_EDITS, char_distance, word_edits
 from probes_py.text.languages import language_code
 from probes_py.text.normalizers import NORMALIZER_NAMES, Normalizer, NormalizerName, default_name
 from probes_py.text.scripts import spaced, unspaced
 
 if TYPE_CHECKING:
     import polars as pl
-
-_WORD_EDITS = ("substitutions", "deletions", "insertions")
 
 
 @dataclass(frozen=True)
@@ -63,11 +61,11 @@ def score(
     if len(refs) != len(hyps):
         raise InputError(f"There are {len(refs):,} references, but {len(hyps):,} hypotheses.")
 
-    spaced_refs = list(map(spaced, refs))
-    edits = zip(*map(distances.word_edits, spaced_refs, map(spaced, hyps)), strict=True)
-    counts: dict[str, list[int]] = dict(zip(_WORD_EDITS, map(list, edits), strict=True))
+    edits = word_edits(pa.array(map(spaced, refs)), pa.array(map(spaced, hyps)))
+    counts = {name: edits.field(name).to_pylist() for name in WORD_EDITS}
     ref_letters, hyp_letters = (list(map(unspaced, texts, refs)) for texts in (refs, hyps))
-    counts["char_errors"] = distances.distances(ref_letters, hyp_letters).tolist()
+    letters = pa.array(ref_letters), pa.array(hyp_letters)
+    counts["char_errors"] = char_distance(*letters).to_pylist()
     inserted = zip(refs, counts["insertions"], strict=True)
     silence_insertions = [0 if ref else n for ref, n in inserted]
     counts = {
@@ -75,8 +73,8 @@ def score(
         for count, values in counts.items()
     }
     counts |= {
-        "word_errors": list(map(sum, zip(*(counts[edit] for edit in _WORD_EDITS), strict=True))),
-        "ref_words": [len(ref.split()) for ref in spaced_refs],
+        "word_errors": list(map(sum, zip(*(counts[edit] for edit in WORD_EDITS), strict=True))),
+        "ref_words": edits.field("ref_words").to_pylist(),
         "ref_chars": list(map(len, ref_letters)),
         "silence_insertions": silence_insertions,
     }

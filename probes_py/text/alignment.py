@@ -5,6 +5,7 @@ search costs a step for each pair of equal words, so a long or looping text can 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 from cydifflib import SequenceMatcher
 from rapidfuzz.distance import Levenshtein
@@ -20,7 +21,7 @@ _WORK_PER_WORD = 10
 _LITTLE_WORK = 10_000_000
 
 
-def align(reference: list[str], hypothesis: list[str]) -> tuple[list[Step], bool]:
+def align(reference: Sequence[str], hypothesis: Sequence[str]) -> tuple[list[Step], bool]:
     """The opcodes of SequenceMatcher without its junk heuristic, and whether they are exactly so.
 
     What is left when the work runs out is aligned by edit distance.
@@ -48,16 +49,16 @@ def align(reference: list[str], hypothesis: list[str]) -> tuple[list[Step], bool
     return _steps(sorted(runs), len(reference), len(hypothesis)), work_left >= 0
 
 
-def _matcher(reference: list[str], hypothesis: list[str]) -> SequenceMatcher:
+def _matcher(reference: Sequence[str], hypothesis: Sequence[str]) -> SequenceMatcher:
     return SequenceMatcher(None, reference, hypothesis, autojunk=False)
 
 
-def _is_small(reference: list[str], hypothesis: list[str]) -> bool:
+def _is_small(reference: Sequence[str], hypothesis: Sequence[str]) -> bool:
     n, m = len(reference), len(hypothesis)
     return n * m * min(n, m) <= _LITTLE_WORK
 
 
-def _work(reference: list[str], hypothesis: list[str]) -> int:
+def _work(reference: Sequence[str], hypothesis: Sequence[str]) -> int:
     counts = Counter(hypothesis)
     n_equal = sum(n * counts[word] for word, n in Counter(reference).items())
     return n_equal + _WORK_PER_WORD * (len(reference) + len(hypothesis))

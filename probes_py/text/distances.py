@@ -1,39 +1,67 @@
-"""Edit counts from RapidFuzz, and difflib's alignment."""
+"""Edit counts from RapidFuzz, and difflib's alignment, for columns of texts."""
 
-from collections.abc import Sequence
+from itertools import chain, starmap
+from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
-from probes_py.text.alignment import Step, align
+from probes_py.text.alignment import align
+from probes_py.text.arrays import coded_pairs, regrouped, strings
 
-distance = Levenshtein.distance
+WORD_EDITS = ("substitutions", "deletions", "insertions")
+WORD_COUNTS = ("ref_words", "hyp_words", *WORD_EDITS)
+BOUNDS = ("ref_start", "ref_end", "hyp_start", "hyp_end")
+_EDIT_TAGS = ("replace", "delete", "insert")
+_STEP = pa.struct({"op": pa.string(), **dict.fromkeys(BOUNDS, pa.int32())})
 _LONG_TEXT = 2_000
 
 
-def word_edits(reference: str, hypothesis: str) -> tuple[int, int, int]:
-    """Substitutions, deletions and insertions, split as jiwer splits them."""
-    if reference == hypothesis:
-        return 0, 0, 0
-    edits = Levenshtein.editops(reference.split(), hypothesis.split())
-    tags = [edit[0] for edit in edits.as_list()]
-    return tags.count("replace"), tags.count("delete"), tags.count("insert")
-
-
-def steps(reference: list[str], hypothesis: list[str]) -> list[Step]:
-    return align(reference, hypothesis)[0]
-
-
-def distances(references: Sequence[str], hypotheses: Sequence[str]) -> NDArray[np.int32]:
+def char_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
     # With a hint, the search starts near the diagonal. That pays only on long texts.
-    hint = 31 if max(map(len, references), default=0) > _LONG_TEXT else None
-    return cpdist(references, hypotheses, scorer=distance, score_hint=hint, dtype=np.int32)
+    hint = 31 if pc.max(pc.binary_length(references)).as_py() > _LONG_TEXT else None
+    pairs = strings(references), strings(hypotheses)
+    return pa.array(cpdist(*pairs, scorer=Levenshtein.distance, score_hint=hint, dtype=np.int32))
 
 
-def compound_distance(reference: str, hypothesis: str) -> int:
+def word_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
+    pairs = zip(*coded_pairs(references, hypotheses), strict=True)
+    return pa.array(cpdist(*pairs, scorer=Levenshtein.distance, dtype=np.int32))
+
+
+def word_edits(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
+    """Each text's words, and the substitutions, deletions and insertions as jiwer splits them."""
+    refs, hyps = zip(*coded_pairs(references, hypotheses), strict=True)
+    edits = [each.as_list() for each in map(Levenshtein.editops, refs, hyps)]
+    tags = np.array(list(map(itemgetter(0), chain.from_iterable(edits))), object)
+    rows = np.repeat(np.arange(len(edits)), list(map(len, edits)))
+    sizes = [list(map(len, texts)) for texts in (refs, hyps)]
+    counts = [np.bincount(rows[tags == tag], minlength=len(edits)) for tag in _EDIT_TAGS]
+    columns = [pa.array(column, pa.int32()) for column in [*sizes, *counts]]
+    return pa.StructArray.from_arrays(columns, names=WORD_COUNTS)
+
+
+def compound_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
     """Word errors when "white paper" and "whitepaper" count as the same."""
     from kaldialign import edit_distance
 
-    return edit_distance(reference.split(), hypothesis.split(), merge_compounds=True)["total"]
+    pairs = zip(strings(references), strings(hypotheses), strict=True)
+    counts = (edit_distance(a.split(), b.split(), merge_compounds=True)["total"] for a, b in pairs)
+    return pa.array(counts, pa.int32())
+
+
+def steps(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
+    """Each pair's steps, with their words. SQL would copy a long text's for each of its steps."""
+    opcodes, is_exact = zip(*starmap(align, coded_pairs(references, hypotheses)), strict=True)
+    sizes = list(map(len, opcodes))
+    columns = list(zip(*chain.from_iterable(opcodes), strict=True)) or [()] * len(_STEP)
+    fields = {f.name: pa.array(column, f.type) for f, column in zip(_STEP, columns, strict=True)}
+    fields["is_exact"] = pa.array(np.repeat(is_exact, sizes))
+    for side, texts in [("ref", references), ("hyp", hypotheses)]:
+        n_words = np.subtract(fields[f"{side}_end"], fields[f"{side}_start"])
+        fields[f"{side}_text"] = regrouped(texts, n_words)
+    all_steps = pa.StructArray.from_arrays(list(fields.values()), names=list(fields))
+    return pa.ListArray.from_arrays(np.cumsum([0, *sizes], dtype=np.int32), all_steps)

@@ -5,7 +5,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from statistics import NormalDist
 from typing import Any
 
@@ -15,16 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from probes_py.text import distances
-from probes_py.text.alignment import align
-from probes_py.text.arrays import strings
 from probes_py.text.normalizers import Normalizer
 from probes_py.text.patterns import patterns_found
 from probes_py.warehouse import resampling
 
 _SERIES_AT_ONCE = 256
-_EDITS = ("substitutions", "deletions", "insertions")
-_BOUNDS = ("ref_start", "ref_end", "hyp_start", "hyp_end")
-_STEPS = pa.list_(pa.struct({"op": pa.string(), **dict.fromkeys(_BOUNDS, pa.int32())}))
+_TWO_TEXTS = ["varchar", "varchar"]
 
 
 def register_functions(
@@ -37,25 +32,26 @@ def register_functions(
             named[f"repair of {normalizer.version}"] = replace(normalizer, name="whisper-repaired")
     by_version = {version: normalizer.load_batch() for version, normalizer in named.items()}
 
-    def normalize(versions: pa.ChunkedArray, texts: pa.ChunkedArray) -> pa.Array:
+    def normalize(versions: pa.Array, texts: pa.Array) -> pa.Array:
         result = pa.nulls(len(texts), pa.string())
         for version in versions.unique().to_pylist():
-            is_wanted = pc.equal(versions, version).combine_chunks()
-            wanted = texts.filter(is_wanted).combine_chunks().cast(pa.string())
+            is_wanted = pc.equal(versions, version)
+            wanted = texts.filter(is_wanted).cast(pa.string())
             result = pc.replace_with_mask(result, is_wanted, by_version[version](wanted))
         return result
 
-    two_texts, draws = ["varchar", "varchar"], ["bigint", "bigint", "int[]"]
-    step = f"op varchar, {' int, '.join(_BOUNDS)} int, is_exact boolean"
+    draws = ["bigint", "bigint", "int[]"]
+    edits = f"{' int, '.join(distances.WORD_COUNTS)} int"
+    step = f"op varchar, {' int, '.join(distances.BOUNDS)} int, is_exact boolean"
     step += ", ref_text varchar, hyp_text varchar"
     functions: list[tuple[str, Callable[..., pa.Array], list[Any], Any]] = [
-        ("asr_normalize", normalize, two_texts, "varchar"),
-        ("asr_char_distance", _char_distance, two_texts, "int"),
-        ("asr_word_distance", _word_distance, two_texts, "int"),
-        ("asr_compound_distance", _compound_distance, two_texts, "int"),
-        ("asr_word_edits", _word_edits, two_texts, f"struct({' int, '.join(_EDITS)} int)"),
-        ("asr_steps", _steps, two_texts, f"struct({step})[]"),
-        ("asr_patterns_found", _patterns_found, two_texts, "varchar[]"),
+        ("asr_normalize", _unchunked(normalize), _TWO_TEXTS, "varchar"),
+        ("asr_char_distance", distances.char_distance, _TWO_TEXTS, "int"),
+        ("asr_word_distance", _unchunked(distances.word_distance), _TWO_TEXTS, "int"),
+        ("asr_compound_distance", distances.compound_distance, _TWO_TEXTS, "int"),
+        ("asr_word_edits", _unchunked(distances.word_edits), _TWO_TEXTS, f"struct({edits})"),
+        ("asr_steps", _unchunked(distances.steps), _TWO_TEXTS, f"struct({step})[]"),
+        ("asr_patterns_found", _unchunked(_patterns_found), _TWO_TEXTS, "varchar[]"),
         ("asr_draws", _draws, draws, "int[][]"),
         ("asr_resampled_sums", _resampled_sums, [*draws, "double[]"], "double[]"),
         ("asr_resampled_ratios", _resampled_ratios, [*draws, "double[]", "double[]"], "double[]"),
@@ -70,54 +66,17 @@ def register_functions(
         connection.create_function(name, function, parameters, result, **options)
 
 
-def _words(column: pa.Array) -> Iterator[list[str]]:
-    return map(str.split, strings(column))
+def _unchunked(function: Callable[[pa.Array, pa.Array], pa.Array]) -> Callable[..., pa.Array]:
+    return lambda first, second: function(first.combine_chunks(), second.combine_chunks())
 
 
-def _char_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
-    return pa.array(distances.distances(strings(references), strings(hypotheses)))
-
-
-def _word_edits(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
-    counts = list(map(distances.word_edits, strings(references), strings(hypotheses)))
-    columns = np.array(counts, dtype=np.int32).reshape(-1, len(_EDITS)).T
-    return pa.StructArray.from_arrays(list(columns), names=_EDITS)
-
-
-def _word_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
-    counts = map(distances.distance, _words(references), _words(hypotheses))
-    return pa.array(counts, pa.int32(), size=len(references))
-
-
-def _compound_distance(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
-    pairs = strings(references), strings(hypotheses)
-    return pa.array(map(distances.compound_distance, *pairs), pa.int32())
-
-
-def _steps(references: pa.Array, hypotheses: pa.Array) -> pa.Array:
-    refs, hyps = list(_words(references)), list(_words(hypotheses))
-    aligned = list(map(align, refs, hyps))
-    lists = pa.array([steps for steps, _ in aligned], _STEPS)
-    fields = dict(zip(["op", *_BOUNDS], lists.values.flatten(), strict=True))
-    is_exact = np.repeat([is_exact for _, is_exact in aligned], np.diff(lists.offsets))
-    fields["is_exact"] = pa.array(is_exact, pa.bool_())
-    # Slicing in SQL would copy a long text's words once for each of its steps.
-    for side, texts in [("ref", refs), ("hyp", hyps)]:
-        sizes = pc.subtract(fields[f"{side}_end"], fields[f"{side}_start"])
-        offsets = np.append(0, np.cumsum(sizes)).astype(np.int32)
-        words = pa.array(list(chain.from_iterable(texts)), pa.string())
-        fields[f"{side}_text"] = pc.binary_join(pa.ListArray.from_arrays(offsets, words), " ")
-    steps = pa.StructArray.from_arrays(list(fields.values()), names=list(fields))
-    return pa.ListArray.from_arrays(lists.offsets, steps)
-
-
-def _patterns_found(texts: pa.ChunkedArray, patterns: pa.ChunkedArray) -> pa.Array:
+def _patterns_found(texts: pa.Array, patterns: pa.Array) -> pa.Array:
     """`patterns` holds JSON lists, because Arrow cannot group rows by a list."""
-    lists = pc.dictionary_encode(patterns.combine_chunks())
+    lists = pc.dictionary_encode(patterns)
     found: dict[int, list[str]] = {}
     for index, listed in enumerate(lists.dictionary.to_pylist()):
         rows = np.flatnonzero(lists.indices.to_numpy() == index)
-        results = patterns_found(texts.take(rows).combine_chunks(), json.loads(listed))
+        results = patterns_found(texts.take(rows), json.loads(listed))
         found.update(zip(rows.tolist(), results, strict=True))
     return pa.array([found[row] for row in range(len(texts))], pa.list_(pa.string()))
 

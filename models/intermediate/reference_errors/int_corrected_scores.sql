@@ -11,13 +11,21 @@ pair_scores as (
     select * from {{ ref('int_pair_scores') }}
 ),
 
-changed_pairs as (
+scored_pairs as (
     select distinct
+        clip_key,
+        pair_key
+    from {{ ref('int_primary_scores') }}
+    where status = 'ok'
+),
+
+changed_pairs as (
+    select
         clip_key,
         pair_key,
         {{ asr_audit.spaced('corrected.corrected_reference') }} as corrected_spaced,
         pair_scores.hyp_spaced
-    from scores
+    from scored_pairs
     inner join corrected using (clip_key)
     inner join pair_scores using (pair_key)
     where corrected.n_applied > 0
@@ -28,7 +36,7 @@ rescored as materialized (
         clip_key,
         pair_key,
         {{ asr_audit.count_tokens('corrected_spaced') }} as n_words,
-        asr_word_edits(corrected_spaced, hyp_spaced) as edits
+        asr_word_distance(corrected_spaced, hyp_spaced) as n_errors
     from changed_pairs
 )
 
@@ -42,7 +50,7 @@ select
     sum(case
         when rescored.n_words is null then scores.word_errors
         when rescored.n_words = 0 then 0
-        else rescored.edits.substitutions + rescored.edits.deletions + rescored.edits.insertions
+        else rescored.n_errors
     end) as word_errors
 from scores
 semi join corrected using (clip_key)

@@ -38,8 +38,6 @@ scored as materialized (
         pair_key,
         ref_spaced,
         hyp_spaced,
-        {{ asr_audit.count_tokens('ref_spaced') }} as ref_words,
-        {{ asr_audit.count_tokens('hyp_spaced') }} as hyp_words,
         length(ref_letters) as ref_chars,
         asr_char_distance(ref_letters, hyp_letters) as char_errors,
         asr_word_edits(ref_spaced, hyp_spaced) as word_edits

@@ -9,7 +9,7 @@ from statistics import median
 from rapidfuzz.distance import Levenshtein
 
 from probes_py.experiments.fresh.sentences import SourceText, Span, letters
-from probes_py.text.distances import distance, steps
+from probes_py.text.alignment import align
 
 SHORTEST_S, LONGEST_S = 4, 28
 # A CTC model's words start a little late and end early.
@@ -48,7 +48,7 @@ class Cutter:
         # For each written word that was heard, its place among the words heard.
         self._places = {
             start + offset: heard_start + offset
-            for op, start, end, heard_start, _ in steps(source.words, self._heard)
+            for op, start, end, heard_start, _ in align(source.words, self._heard)[0]
             if op == "equal"
             for offset in range(end - start)
         }
@@ -86,7 +86,9 @@ class Cutter:
         )
         heard = min(
             filter(None, candidates),
-            key=lambda each: distance(wanted, "".join(self._heard[each.start : each.stop])),
+            key=lambda each: Levenshtein.distance(
+                wanted, "".join(self._heard[each.start : each.stop])
+            ),
         )
         if self._seconds(heard) <= LONGEST_S:
             yield _Found(span, written, heard)
@@ -132,9 +134,9 @@ def agreement(written: list[str], heard: list[str], min_match: float) -> float:
         return 0
     # A long clip could hide a skipped phrase, so one stretch may cost what 20 words are allowed.
     allowed_words = 20 * (1 - min_match) + 1e-9
-    for op, start, end, heard_start, heard_end in steps(written, heard):
+    for op, start, end, heard_start, heard_end in align(written, heard)[0]:
         sides = written[start:end], heard[heard_start:heard_end]
         is_one_sided = op in ("insert", "delete") and max(map(len, sides)) > allowed_words
-        if is_one_sided or distance(*map("".join, sides)) > 10 * allowed_words:
+        if is_one_sided or Levenshtein.distance(*map("".join, sides)) > 10 * allowed_words:
             return 0
-    return 1 - distance(wanted, found) / max(1, len(wanted))
+    return 1 - Levenshtein.distance(wanted, found) / max(1, len(wanted))
