@@ -1,3 +1,6 @@
+{% set shared = ['ref_words', 'ref_chars', 'raw_ref_words', 'ref_symbols'] %}
+{% set own = ['word_errors', 'char_errors', 'raw_word_errors', 'kept_symbols'] %}
+
 with scores as (
     select
         *,
@@ -16,7 +19,8 @@ models as (
     select
         corpus,
         model,
-        row_number() over (order by corpus, model)::int as model_key
+        row_number() over (order by corpus, model)::int as model_key,
+        md5_number(model) as model_digest
     from {{ ref('int_scored_runs') }}
 ),
 
@@ -32,36 +36,62 @@ clip_groups as (
     window unit_clips as (partition by corpus, stratum, unit)
 ),
 
-keyed as materialized (
+keyed as not materialized (
     select
         clip_key,
-        clip_groups.group_key,
-        clip_groups.is_alone,
         models.model_key,
+        models.model_digest,
         md5_number(scores.audio_sha256) as audio_key,
         scores.* exclude (corpus, model, clip_key)
     from scores
     inner join models using (corpus, model)
+),
+
+-- Clips that the same models completed, on the same audio, are summed before the models meet.
+clip_kinds as (
+    select
+        clip_key,
+        bit_xor(model_digest) as completed_by,
+        if(min(audio_key) != max(audio_key), clip_key, 0) as odd_clip
+    from keyed
+    group by clip_key
+),
+
+cells as materialized (
+    select
+        clip_groups.group_key,
+        clip_groups.is_alone,
+        clip_kinds.completed_by,
+        clip_kinds.odd_clip,
+        keyed.model_key,
+        min(keyed.audio_key) filter (clip_kinds.odd_clip > 0) as audio_key,
+        {% for name in shared + own %}
+            sum({{ name }})::bigint as {{ name }},
+        {% endfor %}
+        count(*) as n_clips
+    from keyed
+    inner join clip_kinds using (clip_key)
     inner join clip_groups using (clip_key)
+    group by all
 ),
 
 meetings as not materialized (
     select
         a.model_key as baseline_key,
         b.model_key as candidate_key,
-        a.group_key as clip_key,
+        group_key as clip_key,
         a.is_alone,
-        1::bigint as n_clips,
+        a.n_clips,
         coalesce(a.audio_key != b.audio_key, false)::bigint as n_other_audio,
-        {% for name in ['ref_words', 'ref_chars', 'raw_ref_words', 'ref_symbols'] %}
-            a.{{ name }}::bigint as {{ name }},
+        {% for name in shared %}
+            a.{{ name }},
         {% endfor %}
-        {% for name in ['word_errors', 'char_errors', 'raw_word_errors', 'kept_symbols'] %}
-            a.{{ name }}::bigint as baseline_{{ name }},
-            b.{{ name }}::bigint as candidate_{{ name }}{{ ',' if not loop.last }}
+        {% for name in own %}
+            a.{{ name }} as baseline_{{ name }},
+            b.{{ name }} as candidate_{{ name }}{{ ',' if not loop.last }}
         {% endfor %}
-    from keyed as a
-    inner join keyed as b using (clip_key)
+    from cells as a
+    inner join cells as b using (group_key, completed_by, odd_clip)
     where a.model_key < b.model_key
 ),
 
