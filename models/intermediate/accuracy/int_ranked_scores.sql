@@ -1,6 +1,6 @@
 {{ config(materialized='replaced_view') }}
 
-with scores as (
+with scores as not materialized (
     select * from {{ ref('int_primary_scores') }}
 ),
 
@@ -12,32 +12,40 @@ settings as (
     select * from {{ ref('stg_settings') }}
 ),
 
+tallies as (
+    select
+        corpus,
+        model,
+        condition,
+        run_id,
+        count(*) as n_expected,
+        count(*) filter (status = 'ok') as n_scored
+    from scores
+    group by all
+),
+
 models as (
     select
         corpus,
         model,
-        count(*) filter (scores.status = 'ok') / count(*) >= settings.min_coverage
-        and bool_or(scores.status = 'ok')
+        tallies.n_scored / tallies.n_expected >= settings.min_coverage
+        and tallies.n_scored > 0
         and not runs.has_other_normalizer as is_ranked
-    from scores
+    from tallies
     inner join runs using (corpus, model, condition, run_id)
     inner join settings using (corpus)
-    group by corpus, model, settings.min_coverage, runs.has_other_normalizer
 ),
 
-common_clips as (
-    select
-        scores.clip_key,
-        bool_and(scores.status = 'ok') as is_common
+failed_clips as (
+    select distinct scores.clip_key
     from scores
     inner join models using (corpus, model)
-    where models.is_ranked
-    group by scores.clip_key
+    where models.is_ranked and scores.status != 'ok'
 )
 
 select
     scores.*,
-    models.is_ranked and common_clips.is_common as is_common
+    models.is_ranked and failed_clips.clip_key is null as is_common
 from scores
 inner join models using (corpus, model)
-left join common_clips using (clip_key)
+left join failed_clips on scores.clip_key = failed_clips.clip_key
