@@ -35,14 +35,21 @@
                 and cases.ref_index <= steps.ref_end
     ),
 
+    -- Sorting one list afterwards takes much less memory than two ordered aggregates.
     spots as (
         select
             edit_id,
             pair_key,
             sum(n_shared) filter (op != 'equal') as n_missed,
             bool_or(op = 'insert') as has_insertion,
-            string_agg(hyp_text, ' ' order by step) filter (op != 'equal') as unlike_reference,
-            string_agg(nullif(words, ''), ' ' order by step) as written
+            list_sort(list(struct_pack(
+                step,
+                unlike_reference := if(op = 'equal', null, hyp_text),
+                written := nullif(words, '')
+            ))) as pieces,
+            array_to_string(list_transform(pieces, lambda piece: piece.unlike_reference), ' ')
+                as unlike_reference,
+            array_to_string(list_transform(pieces, lambda piece: piece.written), ' ') as written
         from evidence
         group by edit_id, pair_key
     ),

@@ -14,7 +14,8 @@ models as (
     select * from {{ ref('int_scored_runs') }}
 ),
 
-cases as (
+-- Joining twice is cheaper than holding a wide row for each edit and model.
+cases as not materialized (
     select
         edits.*,
         model,
