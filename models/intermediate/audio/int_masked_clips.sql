@@ -11,8 +11,10 @@ settings as (
     select * from {{ ref('stg_settings') }}
 ),
 
+-- Without masks, no text is then read.
 attempts as (
     select * from {{ ref('int_hypotheses') }}
+    where clip_key in (select clips.clip_key from clips semi join recipes using (corpus, clip_id))
 ),
 
 cases as (

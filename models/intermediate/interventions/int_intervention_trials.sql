@@ -15,7 +15,7 @@ attempts as (
     where run_id = 'default' and repeat_index = 0 and status = 'ok'
 ),
 
-texts as (
+texts as not materialized (
     select * from {{ ref('int_texts') }}
 ),
 

@@ -20,20 +20,27 @@ uses as (
         clip_id,
         reference_key as text_key
     from clips
+    where reference_key is not null
+),
+
+-- Few texts are any of these, so the rest are not looked up.
+notable as (
+    select * from {{ ref('int_texts') }}
+    where was_normalized is not false or has_quirk
 ),
 
 tallies as materialized (
     select
         uses.corpus,
         uses.model,
-        count(texts.was_normalized) as n_texts,
-        avg(texts.was_normalized::int) as share_normalized,
+        count(*) filter (texts.text_key is null or texts.was_normalized is not null) as n_texts,
+        count(*) filter (texts.was_normalized) / nullif(n_texts, 0) as share_normalized,
         left(min(texts.text) filter (texts.was_normalized and withheld.clip_id is null), 80)
             as normalized_example,
         count(*) filter (texts.has_quirk) as n_quirks,
         min(uses.clip_id) filter (texts.has_quirk) as quirk_example
     from uses
-    inner join {{ ref('int_texts') }} as texts using (text_key)
+    left join notable as texts on uses.text_key = texts.text_key
     left join {{ ref('int_withheld_clips') }} as withheld using (corpus, clip_id)
     group by uses.corpus, uses.model
 ),

@@ -4,7 +4,7 @@
 ] %}
 {% set columns = measures | join('_s, ') ~ '_s' %}
 
-with landed as (
+with landed as not materialized (
     select * from {{ ref('stg_predictions') }}
     where condition = 'original'
     union all by name
