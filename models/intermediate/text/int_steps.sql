@@ -9,4 +9,5 @@ steps as (
     {{ asr_audit.alignment_steps('new_pairs') }}
 )
 
-select * from steps
+-- Most words are in equal steps, and one copy of those is enough.
+select * replace (if(op = 'equal', null, hyp_text) as hyp_text) from steps

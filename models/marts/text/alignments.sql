@@ -19,6 +19,6 @@ select
     steps.ref_end,
     steps.hyp_start as hyp_index,
     steps.ref_text,
-    steps.hyp_text
+    coalesce(steps.hyp_text, steps.ref_text) as hyp_text
 from scores
 inner join steps using (pair_key)
