@@ -1,6 +1,8 @@
 models:
   - name: int_coverage_issues
     description: One row per corpus, model and reason that something is not scored.
+  - name: int_clip_issues
+    description: One row per corpus and fault of its clips, whatever the models wrote.
   - name: int_text_issues
     description: One row per corpus, model and way in which the text may mislead.
   - name: int_panel_issues

@@ -10,23 +10,6 @@ runs as (
 
 clip_faults as (
     select
-        corpus,
-        clip_id,
-        audio_sha256 is not null and count(*) over (partition by corpus, audio_sha256) > 1
-            as repeated_audio,
-        trim(reference) != '' and count(*) over (partition by corpus, reference_key) > 1
-            as repeated_reference,
-        speaker is not null and count(distinct split) over (partition by corpus, speaker) > 1
-            as speaker_in_two_splits
-    from clips
-    union all by name
-    select
-        corpus,
-        clip_id,
-        excluded_reason is not null as excluded
-    from {{ ref('int_manifest') }}
-    union all by name
-    select
         scores.corpus,
         scores.model,
         clips.clip_id,
@@ -52,23 +35,9 @@ by_clip as (
         count(*) as n,
         min(clip_id) as example
     from clip_faults
-    unpivot (is_found for kind in (
-        repeated_audio, repeated_reference, speaker_in_two_splits, excluded,
-        other_audio, runaway_output, unsteady_stream
-    ))
+    unpivot (is_found for kind in (other_audio, runaway_output, unsteady_stream))
     where is_found
     group by corpus, model, kind
-),
-
-few_speakers as (
-    select
-        corpus,
-        count(distinct speaker) as n_speakers,
-        if(n_speakers = 0, 'speakers_unknown', 'few_speakers') as kind,
-        if(n_speakers = 0, count(*), n_speakers) as n
-    from clips
-    group by corpus
-    having n_speakers < {{ asr_audit.min_blocks() }}
 ),
 
 declared as (
@@ -113,8 +82,6 @@ empty_slices as (
 )
 
 select * from by_clip
-union all by name
-select * exclude (n_speakers) from few_speakers
 union all by name
 select * from declared
 union all by name

@@ -1,6 +1,8 @@
 models:
   - name: int_manifest
     description: One row per corpus and clip, from the references file or else from the predictions.
+  - name: int_manifest_digests
+    description: One row per corpus, with the digest that `corpora` publishes.
   - name: int_clips
     description: One row per clip that is not excluded, with its keys and its place in the bootstrap.
   - name: int_passes

@@ -1,6 +1,8 @@
 with found as (
     select * from {{ ref('int_coverage_issues') }}
     union all by name
+    select * from {{ ref('int_clip_issues') }}
+    union all by name
     select * from {{ ref('int_text_issues') }}
     union all by name
     select * from {{ ref('int_panel_issues') }}
