@@ -19,8 +19,10 @@ models:
     description: One row per difference between a reference and its correction, with its origin.
   - name: int_candidate_edits
     description: One row per panel and edit, whether voted for or corrected.
+  - name: int_described_edits
+    description: One row per panel and edit, with its ids and whether it counts. A review leaves it be.
   - name: int_found_edits
-    description: One row per panel and edit, with its ids, its review and whether it counts.
+    description: One row per panel and edit, with its review.
   - name: int_edits
     description: One row per panel and edit that no person has rejected.
   - name: int_judged_clips
