@@ -31,4 +31,4 @@ sources:
       - name: seal_scores
         description: One row per token of each text of a sealed clip, or one for a clip that failed.
       - name: inputs
-        description: One row, with a digest of the landed files and the settings.
+        description: One row, with digests of the landed files and the settings, and of the code.

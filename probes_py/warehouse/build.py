@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from probes_py.warehouse.compiled import compiled_steps
-from probes_py.warehouse.database import open_database, writable
+from probes_py.warehouse.database import open_to_build, writable
 from probes_py.warehouse.dbt import dbt_build
 from probes_py.warehouse.inputs import read_inputs
 from probes_py.warehouse.runner import Runner, with_ancestors
@@ -31,7 +31,7 @@ def build(
     with locked(workspace), writable(workspace.database_path) as database:
         inputs, steps = read_inputs(workspace), compiled_steps()
         # Even for dbt, because it fails plainly, and early, if another program has it open.
-        with open_database(database, False, **inputs.duckdb_config) as connection:
+        with open_to_build(database, **inputs.duckdb_config) as connection:
             if steps and not dbt_arguments:
                 steps = [step for step in steps if test_own_keys or step.kind != "key_test"]
                 steps = with_ancestors(steps, tables) if tables else steps

@@ -4,13 +4,16 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
-from probes_py.project import PROJECT_DIR
+from probes_py.project import PACKAGE_DIR, PROJECT_DIR
 
 COMPILED_PATH = Path(__file__).with_name("compiled.json")
 _SOURCES = ("dbt_project.yml", "macros/*.sql", "models/**/*.*", "seeds/*.*", "tests/dbt/**/*.sql")
+_FUNCTION_FILES = ("warehouse/functions.py", "warehouse/resampling.py", "text/*.py")
+_LIBRARIES = ("asr-audit", "duckdb", "rapidfuzz", "cydifflib", "kaldialign")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Step:
     sources: list[str]
     # The columns of the settings that can change its rows.
     settings: list[str]
+    # When its readers must run again; stamps.py explains each.
+    wakes_on: Literal["inputs", "rows", "never"]
 
 
 @cache
@@ -37,6 +42,18 @@ def project_digest() -> str:
         if path.suffix in (".sql", ".yml", ".csv") and not path.name.startswith(".")
     ]
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
+
+
+@cache
+def code_digest() -> str:
+    """Of all that makes the same inputs give the same rows."""
+    paths = [path for pattern in _FUNCTION_FILES for path in sorted(PACKAGE_DIR.glob(pattern))]
+    code = [path.read_bytes() for path in [COMPILED_PATH, *paths]]
+    return digest(project_digest(), list(map(version, _LIBRARIES)), code)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 @cache

@@ -80,6 +80,7 @@ def _step(
         [steps[key].name for key in parents if key in steps],
         sorted(sources),
         sorted(named & set(SETTINGS_SCHEMA.names)) if "settings" in sources else [],
+        node["config"]["meta"].get("wakes_on", "inputs"),
     )
 
 

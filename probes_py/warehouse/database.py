@@ -10,13 +10,16 @@ from typing import Any
 import duckdb
 
 from probes_py.errors import InputError
-from probes_py.warehouse.compiled import project_digest
+from probes_py.warehouse.compiled import code_digest
 from probes_py.warehouse.inputs import inputs_digest
 from probes_py.workspace import Workspace
+from probes_py.workspace.vocabulary import STORAGE_VERSION
 
 NO_DOWNLOADS: dict[str, Any] = {"autoinstall_known_extensions": False}
 # Tells dbt where `writable` has put the database.
 DATABASE_VARIABLE = "ASR_AUDIT_DATABASE"
+# A quarter of DuckDB's own. Rows that fill no group are written twice, and at last on one core.
+_ROW_GROUP_SIZE = 30_720
 
 
 def connect(workspace: Workspace) -> duckdb.DuckDBPyConnection:
@@ -29,11 +32,30 @@ def connect(workspace: Workspace) -> duckdb.DuckDBPyConnection:
     return open_database(workspace.database_path, read_only=True)
 
 
-def open_database(path: Path, read_only: bool, **config: Any) -> duckdb.DuckDBPyConnection:
+def open_database(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    with _explaining_failure(path):
+        return duckdb.connect(path, read_only, config=NO_DOWNLOADS)
+
+
+@contextmanager
+def open_to_build(path: Path, **config: Any) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Attached, since only then can row groups be sized. A cursor must `use audit` for itself."""
+    config |= NO_DOWNLOADS | {"temp_directory": f"{path}.tmp"}
+    options = f"storage_version '{STORAGE_VERSION}', row_group_size {_ROW_GROUP_SIZE}"
+    with duckdb.connect(config=config) as connection:
+        with _explaining_failure(path):
+            file = duckdb.ConstantExpression(str(path))
+            connection.execute(f"attach {file} as audit ({options}); use audit")
+        yield connection
+
+
+@contextmanager
+def _explaining_failure(path: Path) -> Iterator[None]:
     try:
-        return duckdb.connect(path, read_only, config=NO_DOWNLOADS | config)
+        yield
     except duckdb.Error as error:
-        if isinstance(error, duckdb.ConnectionException) or "lock" in str(error).split():
+        is_open_here = isinstance(error, duckdb.ConnectionException | duckdb.ResourceInUseException)
+        if is_open_here or "lock" in str(error).split():
             raise InputError(
                 f"Another program has {path} open: a build, a BI tool, a notebook or a DuckDB "
                 "shell. Even a read-only one blocks a build. Close it and try again."
@@ -74,16 +96,20 @@ def _built_from(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
     return next((built for (built,) in result.fetchall()), {})
 
 
+def reflects(connection: duckdb.DuckDBPyConnection, digest: str) -> bool:
+    """Whether this code made every table, from the inputs that have this digest."""
+    return _built_from(connection) == {"inputs_digest": digest, "code_digest": code_digest()}
+
+
 def is_stale(workspace: Workspace) -> bool:
     """Whether some table may not reflect the settings and the landed data as they are now."""
     if not workspace.database_path.exists():
         return True
+    digest = inputs_digest(workspace)
     with connect(workspace) as connection:
-        built = _built_from(connection)
-    return built != {"inputs_digest": inputs_digest(workspace), "project_digest": project_digest()}
+        return not reflects(connection, digest)
 
 
-def is_from_another_release(workspace: Workspace) -> bool:
-    with connect(workspace) as connection:
-        built = _built_from(connection)
-    return bool(built) and built.get("project_digest") != project_digest()
+def is_from_another_release(connection: duckdb.DuckDBPyConnection) -> bool:
+    built = _built_from(connection)
+    return bool(built) and built.get("code_digest") != code_digest()

@@ -10,7 +10,7 @@ import duckdb
 import pyarrow as pa
 
 from probes_py.errors import InputError
-from probes_py.warehouse.compiled import project_digest
+from probes_py.warehouse.compiled import code_digest
 from probes_py.warehouse.settings import settings_table
 from probes_py.workspace import Workspace
 from probes_py.workspace.consistency import check_study
@@ -50,6 +50,8 @@ class Inputs:
         config: dict[str, Any] = {
             "storage_compatibility_version": STORAGE_VERSION,
             "preserve_insertion_order": False,
+            # A checkpoint holds up every step, and closing the database makes one anyway.
+            "checkpoint_threshold": "1GB",
         }
         if self.study.memory_limit:
             config["memory_limit"] = f"{self.study.memory_limit * _DUCKDB_SHARE:.0f}B"
@@ -70,8 +72,8 @@ class Inputs:
             cursor.execute("use asr_audit_landing")
             create_views(cursor, self.files)
             cursor.execute(
-                "create table inputs as select ? as inputs_digest, ? as project_digest",
-                [self.digest, project_digest()],
+                "create table inputs as select ? as inputs_digest, ? as code_digest",
+                [self.digest, code_digest()],
             )
             cursor.from_arrow(self.settings).create("settings")
 

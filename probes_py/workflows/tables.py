@@ -9,7 +9,8 @@ import duckdb
 from probes_py.errors import InputError
 from probes_py.output.reader import Tables
 from probes_py.warehouse.build import build
-from probes_py.warehouse.database import connect, is_from_another_release, is_stale
+from probes_py.warehouse.database import connect, is_from_another_release, reflects
+from probes_py.warehouse.inputs import inputs_digest
 from probes_py.workspace import Workspace
 from probes_py.workspace.progress import SILENT, Reporter
 
@@ -31,16 +32,24 @@ def build_tables(
     reporter.say([*warnings, f"Built in {time.monotonic() - started:.1f} s."])
 
 
+def _connect_to_this_release(workspace: Workspace, reporter: Reporter) -> duckdb.DuckDBPyConnection:
+    if not is_from_another_release(connection := connect(workspace)):
+        return connection
+    connection.close()
+    reporter.say(["Another release built these tables, so they are built again."])
+    build_tables(workspace, reporter)
+    return connect(workspace)
+
+
 @contextmanager
 def open_tables(
     workspace: Workspace, reporter: Reporter = SILENT, include_withheld: bool = False
 ) -> Iterator[Tables]:
-    if is_from_another_release(workspace):
-        reporter.say(["Another release built these tables, so they are built again."])
-        build_tables(workspace, reporter)
-    if stale := is_stale(workspace):
-        reporter.warn(STALE)
-    with connect(workspace) as connection:
+    # Before the database is open, because it may wait for a build.
+    digest = inputs_digest(workspace)
+    with _connect_to_this_release(workspace, reporter) as connection:
+        if stale := not reflects(connection, digest):
+            reporter.warn(STALE)
         try:
             tables = Tables(connection, workspace.database_path, stale)
             if not include_withheld and (n_withheld := tables.hide_withheld()):

@@ -1,3 +1,5 @@
+{{ config(meta={'wakes_on': 'rows'}) }}
+
 with corrections as (
     select
         *,
