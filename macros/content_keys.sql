@@ -1,14 +1,11 @@
-{#
-    Work on text is keyed by its content, so that it is done once and kept between builds. Change
-    this salt with the meaning of any kept_table, or dbt would keep the rows of an earlier release.
-#}
-{% macro content_key(text) -%}
-    md5_number('2' || {{ text }})
+{# Work on text is keyed by its content, so that it is done once and kept between builds. #}
+{% macro text_key(normalizer_version, text) -%}
+    md5_number({{ normalizer_version }} || ' ' || {{ text }})
 {%- endmacro %}
 
 
-{% macro text_key(normalizer_version, text) -%}
-    {{ asr_audit.content_key(normalizer_version ~ " || ' ' || " ~ text) }}
+{% macro row_key(table) -%}
+    md5_number(create_sort_key({{ table }}, 'asc nulls last'))
 {%- endmacro %}
 
 

@@ -1,13 +1,17 @@
+{{ config(materialized='kept_table', meta={'key': 'pass_key', 'used_in': 'int_keyed_passes'}) }}
+
 with clips as (
     select * from {{ ref('int_clips') }}
 ),
 
 passes as (
-    select * from {{ ref('int_passes') }}
+    select * from {{ ref('int_keyed_passes') }}
+    where {{ asr_audit.is_new('pass_key') }}
 ),
 
 predictions as (
     select * from {{ ref('stg_predictions') }}
+    semi join passes using (model)
     where not is_unmatched
 ),
 
@@ -18,13 +22,14 @@ corrections as (
 -- On the original audio every clip is expected, so a clip that never came is a row too.
 attempts as (
     select
+        passes.pass_key,
         corpus,
         clips.clip_key,
         model,
         condition,
         run_id,
         repeat_index,
-        if(passes.is_primary, 'primary', 'repeat') as purpose,
+        passes.purpose,
         case
             when predictions.status is null then 'missing'
             when passes.is_fallback then 'fallback'
@@ -40,21 +45,21 @@ attempts as (
     from passes
     inner join clips using (corpus)
     left join predictions using (corpus, clip_id, model, condition, run_id, repeat_index)
-    where condition = 'original' or predictions.status is not null
+    where
+        passes.purpose != 'correction'
+        and (condition = 'original' or predictions.status is not null)
     union all by name
-    -- Corrected text is aligned like a prediction, under a name that no model can have.
     select
-        corpus,
+        passes.* exclude (is_fallback),
         clips.clip_key,
-        '' as model,
-        'original' as condition,
-        'correction' as purpose,
         'ok' as status,
         corrections.corrected_reference as hypothesis,
         clips.normalizer_version,
         clips.reference_key
-    from corrections
+    from passes
+    inner join corrections using (corpus)
     inner join clips using (corpus, clip_id)
+    where passes.purpose = 'correction'
 )
 
 select

@@ -1,6 +1,9 @@
-{{ config(materialized='kept_table', meta={'key': 'pair_key', 'used_in': 'int_attempt_pairs'}) }}
+{{ config(
+    materialized='kept_table',
+    meta={'key': 'pair_key', 'used_in': 'int_used_pairs', 'wakes_on': 'never'}
+) }}
 
-with texts as (
+with texts as not materialized (
     select * from {{ ref('int_texts') }}
 ),
 
@@ -9,8 +12,8 @@ new_keys as (
         pair_key,
         reference_key,
         hypothesis_key
-    from {{ ref('int_attempt_pairs') }}
-    where pair_key is not null and {{ asr_audit.is_new('pair_key') }}
+    from {{ ref('int_used_pairs') }}
+    where {{ asr_audit.is_new('pair_key') }}
 ),
 
 new_pairs as (

@@ -1,4 +1,7 @@
-{{ config(materialized='kept_table', meta={'key': 'raw_pair_key', 'used_in': 'int_attempts'}) }}
+{{ config(
+    materialized='kept_table',
+    meta={'key': 'raw_pair_key', 'used_in': 'int_attempts', 'wakes_on': 'never'}
+) }}
 {% set symbols = asr_audit.symbol_patterns() %}
 
 with new_keys as materialized (

@@ -1,5 +1,13 @@
-with attempts as (
+{{ config(materialized='kept_table', meta={'key': 'pass_key', 'used_in': 'int_keyed_passes'}) }}
+
+with new_passes as (
+    select * from {{ ref('int_keyed_passes') }}
+    where {{ asr_audit.is_new('pass_key') }}
+),
+
+attempts as (
     select * from {{ ref('int_attempt_pairs') }}
+    semi join new_passes using (pass_key)
 ),
 
 pair_scores as (
@@ -16,6 +24,7 @@ clips as (
 
 published as (
     select * from {{ ref('stg_predictions') }}
+    semi join new_passes using (model)
     where counts.ref_words is not null
 ),
 
@@ -41,6 +50,7 @@ counted as (
 -- A public bundle brings its counts, and no text.
 with_bundles as (
     select
+        pass_key,
         corpus,
         clip_key,
         clip_id,

@@ -1,4 +1,7 @@
-{{ config(materialized='kept_table', meta={'key': 'pair_key', 'used_in': 'int_pair_scores'}) }}
+{{ config(
+    materialized='kept_table',
+    meta={'key': 'pair_key', 'used_in': 'int_pair_scores', 'wakes_on': 'never'}
+) }}
 
 with new_pairs as (
     select * from {{ ref('int_pair_scores') }}

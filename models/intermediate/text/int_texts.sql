@@ -1,12 +1,16 @@
 {{ config(
     materialized='kept_table',
-    meta={'key': 'text_key', 'used_in': 'int_used_texts'},
+    meta={'key': 'text_key', 'used_in': 'int_used_texts', 'wakes_on': 'never'},
     pre_hook="{{ asr_audit.drop_retired_models() }}"
 ) }}
 
-with wanted as (
-    select text_key from {{ ref('int_used_texts') }}
+with wanted as materialized (
+    select * from {{ ref('int_used_texts') }}
     where {{ asr_audit.is_new('text_key') }}
+),
+
+wanted_models as (
+    select distinct model from wanted
 ),
 
 landed as (
@@ -19,6 +23,7 @@ landed as (
         corpus,
         hypothesis as text
     from {{ ref('stg_predictions') }}
+    semi join wanted_models using (model)
     union all
     select
         corpus,
@@ -36,10 +41,24 @@ keyed as (
     inner join {{ ref('stg_settings') }} as settings using (corpus)
 ),
 
-new_texts as (
+first_uses as (
+    select
+        text_key,
+        min(clip_key) as clip_key
+    from wanted
+    group by text_key
+),
+
+distinct_texts as (
     select distinct on (text_key) *
     from keyed
-    semi join wanted using (text_key)
+    inner join first_uses using (text_key)
+),
+
+-- A clip's texts share most of their words, so side by side they are less work here and later.
+new_texts as materialized (
+    select * from distinct_texts
+    order by clip_key
 ),
 
 -- Materialised, or each use of the result would call the function again.
@@ -54,15 +73,18 @@ select
     text_key,
     text,
     normalized,
-    {{ asr_audit.content_key('normalized') }} as normalized_key,
-    if(normalized = '', null, trim(text, ' ') = normalized) as was_normalized,
+    md5_number(normalized) as normalized_key,
+    -- Few texts need the trim, which is slow.
+    if(prefix(text, ' ') or suffix(text, ' '), trim(text, ' '), text) = nullif(normalized, '')
+        as was_normalized,
     if(
         -- Only these texts can differ, so the rest are not normalised twice.
         has_repair and (
             regexp_matches(text, '[’‘ʼ<>\[\]()【]|[aA][eE][oO]|[mM][mM]\b')
-            or (
-                contains(normalized, 'one')
-                and regexp_matches(text, '(?i)[1%$£€¢]|cent|dollar|pound|euro|point|half')
+            or if(
+                contains(normalized, 'one'),
+                regexp_matches(text, '(?i)[1%$£€¢]|cent|dollar|pound|euro|point|half'),
+                false
             )
         ),
         asr_normalize('repair of ' || normalizer_version, text) != normalized,
