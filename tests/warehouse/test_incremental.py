@@ -1,5 +1,6 @@
-"""A build that reuses earlier work, against dbt itself, starting afresh."""
+"""A build that reuses earlier work, against dbt itself and against one that starts afresh."""
 
+import shutil
 import tarfile
 
 import duckdb
@@ -7,12 +8,13 @@ import pytest
 from support import ROOT, Study, copy_study, refused
 
 from probes_py.warehouse.build import build
+from probes_py.warehouse.compiled import compiled_steps
 from probes_py.warehouse.dbt import dbt_build
 from probes_py.workspace import Workspace
 from probes_py.workspace.progress import ignore_progress
 from probes_py.workspace.study import Study as Settings
 
-CACHES = ["int_texts", "int_pair_scores", "int_steps"]
+CACHES = [step.name for step in compiled_steps() if "with kept as" in step.sql]
 CORRECTED = {
     "findings": "level reason n estimate lower_bound",
     "scorecard": "accept_ref accept_ref_adjusted_lo reference_errors_level reference_errors_n",
@@ -29,6 +31,22 @@ def execute(study, *statements):
     with duckdb.connect(study.root / "audit.duckdb") as connection:
         for statement in statements:
             connection.execute(statement)
+
+
+def unpack_format_1(root):
+    with tarfile.open(ROOT / "tests/workspaces/format-1.tar.xz") as archive:
+        archive.extractall(root, filter="data")
+
+
+def with_same_inputs(study, other):
+    shutil.rmtree(other.root / "landing", ignore_errors=True)
+    shutil.copytree(study.root / "landing", other.root / "landing")
+    shutil.copy(study.root / "study.yml", other.root)
+    return other
+
+
+def run_dbt(study, *arguments):
+    dbt_build(Workspace(study.root), arguments, ignore_progress, study.root / "audit.duckdb")
 
 
 @pytest.fixture
@@ -77,18 +95,96 @@ def test_only_new_text_is_worked_on_and_no_stale_row_stays(study, predictions, t
         "setting": lambda: study.configure(seed=5, controls=[PANEL[3]]),
         "review": review,
     }
-    seen = []
+    # dbt starts from what another release built of other data, and then keeps rows too.
+    seen, by_dbt = [], Study(tmp_path / "by-dbt")
+    unpack_format_1(by_dbt.root)
     for name, change in changes.items():
         change()
         study.ok("build")
-        fresh = copy_study(study, Study(tmp_path / name))
-        (fresh.root / "audit.duckdb").unlink()
-        dbt_build(Workspace(fresh.root), [], ignore_progress, fresh.root / "audit.duckdb")
+        run_dbt(with_same_inputs(study, by_dbt))
         seen.append(everything(study))
-        assert seen[-1] == everything(fresh), name
+        assert seen[-1] == everything(by_dbt), name
     assert seen[2]["error_rates"] != seen[3]["error_rates"]
     assert seen[3]["accept_ref"] != seen[4]["accept_ref"]
     assert seen[0]["int_steps"] != seen[1]["int_steps"] != seen[2]["int_steps"]
+
+
+@pytest.mark.slow
+def test_after_each_kind_of_change_the_tables_are_those_of_a_first_build(
+    study, predictions, tmp_path
+):
+    *members, outsider = PANEL
+    clips = [{"id": row["id"], "text": row["text"]} for row in predictions[outsider]]
+    predictions["new"] = [*predictions[outsider], {"id": "0", "text": "go", "pred_text": "no"}]
+
+    def land(model, *flags, like=None, rows=slice(None), **columns):
+        heard = [row | columns for row in predictions[like or model][rows]]
+        study.ok("ingest", study.write(f"set/{model}.jsonl", heard), *flags)
+
+    def give(flag, rows):
+        study.ok("ingest", flag, study.write("given.jsonl", rows), "--corpus", "set")
+
+    def correct(start):
+        give("--corrections", [c | {"corrected": f"{start} {c['text']}"} for c in clips[:9]])
+
+    changes = {
+        "a model outside the panel": lambda: land(outsider, rows=slice(30)),
+        "its other clips": lambda: land(outsider),
+        "a member's other text": lambda: land(members[0], like=outsider),
+        "a member's later run": lambda: land(members[0], "--run-id", "again", like=members[1]),
+        "the earlier run, chosen": lambda: study.configure(runs={members[0]: "default"}),
+        "failures": lambda: land(members[2], rows=slice(20), status="timeout"),
+        "a clip that only a new model has": lambda: land("new"),
+        "speakers": lambda: give(
+            "--references", [clip | {"speaker": n % 12} for n, clip in enumerate(clips)]
+        ),
+        "an excluded clip": lambda: give(
+            "--references", [clips[0] | {"excluded_reason": "music"}, *clips[1:]]
+        ),
+        "a corpus that sorts first": lambda: land(outsider, "--corpus", "a"),
+        "corrections": lambda: correct("well"),
+        "other corrections": lambda: correct("so"),
+        "no corrections": lambda: study.ok("remove", "--kind", "corrections"),
+        "a substitution": lambda: study.configure(substitutions={"the": "a"}),
+        "a stricter match": lambda: study.configure(min_ref_match=0.9),
+        "a convention": lambda: study.configure(conventions={"own": {"x": "the", "y": "a"}}),
+        "another language": lambda: study.configure(language="de", normalizer="whisper"),
+    }
+    study.configure(include_middle=True, replicates=200, min_panel=2)
+    for model in members:
+        land(model)
+    study.configure(corpora={"set": {"panel": members}})
+    study.ok("build")
+    before, fresh = everything(study), Study(tmp_path / "fresh")
+    for name, change in changes.items():
+        change()
+        study.ok("build")
+        (fresh.root / "audit.duckdb").unlink(missing_ok=True)
+        with_same_inputs(study, fresh).ok("build")
+        assert before != (before := everything(study)) == everything(fresh), name
+
+
+@pytest.mark.slow
+def test_a_model_outside_the_panel_holds_no_vote_again(study, predictions):
+    study.configure(panel=PANEL[:3], replicates=200)
+    study.ok("run", *(study.write(f"set/{m}.jsonl", predictions[m]) for m in PANEL[:3]))
+    voters, scores = "main_internal.int_voters", "main_internal.int_scores"
+    execute(study, f"update {voters} set n_panel = -1", f"update {scores} set status_detail = '#'")
+    study.ok("run", study.write(f"set/{PANEL[3]}.jsonl", predictions[PANEL[3]]))
+    assert study.tuples(f"select distinct n_panel from {voters}") == [(-1,)]
+    redone = f"select distinct model from {scores} where status_detail is null"
+    assert study.tuples(redone) == [(PANEL[3],)]
+
+
+@pytest.mark.slow
+def test_rows_that_dbt_made_from_stale_parents_are_not_kept(study):
+    study.land("set", ["go home now"], {"a": ["go home"]})
+    study.ok("build")
+    study.land("set", ["go home now"], {"a": ["no home"]})
+    run_dbt(study, "--select", "+int_attempts", "int_scores")
+    assert study.tuples("select status from clip_scores") == [("unsupported",)]
+    study.ok("build")
+    assert study.tuples("select word_errors, ref_words from error_rates") == [(2, 3)]
 
 
 @pytest.mark.slow
@@ -120,8 +216,7 @@ def test_public_views_survive_a_new_file_name(example, tmp_path):
 
 @pytest.mark.slow
 def test_a_workspace_of_format_1_opens_and_builds_to_the_same_tables(study, tmp_path):
-    with tarfile.open(ROOT / "tests/workspaces/format-1.tar.xz") as archive:
-        archive.extractall(study.root, filter="data")
+    unpack_format_1(study.root)
     old = {name: study.rows(f'from "{name}" order by all') for name in study.tables()}
     assert old["edits"] and old["latency"] and old["masked_recovery"]
     study.ok("report")

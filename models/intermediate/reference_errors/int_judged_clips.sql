@@ -12,6 +12,4 @@ select
     clip_key,
     ref_words,
     'corrections' as edit_source
-from {{ ref('int_scores') }}
-anti join {{ ref('int_panels') }} using (corpus)
-where purpose = 'correction' and ref_words > 0
+from {{ ref('int_corrected_clips') }}

@@ -1,5 +1,5 @@
 with ballots as (
-    select * from {{ ref('int_ballots') }}
+    select * from {{ ref('int_member_ballots') }}
 ),
 
 panels as (
