@@ -32,6 +32,12 @@
 {%- endmacro %}
 
 
+{# Where spellings are looked for, a reference and a hypothesis must be split alike. #}
+{% macro unpunctuated_words(text) -%}
+    regexp_split_to_array({{ text }}, '[^\pL\pN\pM_]+')
+{%- endmacro %}
+
+
 {% macro count_tokens(spaced_text) -%}
     len({{ asr_audit.tokens(spaced_text) }})
 {%- endmacro %}

@@ -1,22 +1,21 @@
-with clips as (
-    select * from {{ ref('int_clips') }}
+{{ config(
+    materialized='kept_table', meta={'key': 'search_key', 'used_in': 'int_convention_passes'}
+) }}
+
+with reference_arms as (
+    select * from {{ ref('int_reference_arms') }}
 ),
 
 arms as (
     select * from {{ ref('int_convention_arms') }}
 ),
 
+-- Few clips have a convention, and only their texts need be fetched.
 attempts as (
     select * from {{ ref('int_hypotheses') }}
-    where condition = 'original'
-),
-
-corpus_patterns as (
-    select
-        corpus,
-        to_json(list(distinct pattern order by pattern))::varchar as patterns
-    from arms
-    group by corpus
+    inner join {{ ref('int_convention_passes') }} using (pass_key)
+    semi join reference_arms using (clip_key)
+    where {{ asr_audit.is_new('search_key') }}
 ),
 
 family_patterns as (
@@ -28,42 +27,29 @@ family_patterns as (
     group by corpus, family
 ),
 
-reference_patterns as materialized (
+-- In order, so that a call has few families, whose patterns it must compile.
+answers as materialized (
     select
-        corpus,
-        clips.clip_key,
-        -- "every one of" is not a spelling of "everyone".
-        regexp_matches(clips.reference, '(?i)\b(any|every)\s+one\s+of\b') as has_one_of,
-        unnest(asr_patterns_found(clips.reference, corpus_patterns.patterns)) as pattern
-    from clips
-    inner join corpus_patterns using (corpus)
-    where clips.reference is not null
-),
-
-reference_arms as (
-    select
-        corpus,
-        clip_key,
-        arms.family,
-        min(arms.arm_position) as ref_position,
-        bool_or(has_one_of) and arms.family in ('sp_anyone', 'sp_everyone') and ref_position = 1
-            as is_ambiguous
-    from reference_patterns
-    inner join arms using (corpus, pattern)
-    group by corpus, clip_key, arms.family
+        reference_arms.*,
+        attempts.search_key,
+        attempts.model,
+        attempts.hypothesis,
+        family_patterns.patterns
+    from reference_arms
+    inner join family_patterns using (corpus, family)
+    inner join attempts using (corpus, clip_key)
+    order by family
 ),
 
 hypothesis_patterns as materialized (
     select
-        reference_arms.*,
-        attempts.model,
-        asr_patterns_found(attempts.hypothesis, family_patterns.patterns) as found
-    from reference_arms
-    inner join family_patterns using (corpus, family)
-    inner join attempts using (corpus, clip_key)
+        * exclude (hypothesis, patterns),
+        asr_patterns_found(hypothesis, patterns) as found
+    from answers
 )
 
 select
+    search_key,
     corpus,
     clip_key,
     model,
@@ -74,4 +60,4 @@ select
     filter (list_contains(found, pattern)) as hyp_position
 from hypothesis_patterns
 inner join arms using (corpus, family)
-group by corpus, clip_key, model, family, ref_position, is_ambiguous
+group by search_key, corpus, clip_key, model, family, ref_position, is_ambiguous

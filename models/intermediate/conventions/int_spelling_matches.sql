@@ -1,57 +1,34 @@
-with clips as (
-    select * from {{ ref('int_clips') }}
-),
+{{ config(
+    materialized='kept_table', meta={'key': 'search_key', 'used_in': 'int_convention_passes'}
+) }}
 
-english as (
-    select * from {{ ref('stg_settings') }}
-    where language = 'en'
+with claims as (
+    select * from {{ ref('int_reference_spellings') }}
 ),
 
 attempts as (
     select * from {{ ref('int_hypotheses') }}
-    where condition = 'original'
-),
-
-pairs as (
-    select * from {{ ref('spelling_map') }}
-    anti join {{ ref('spelling_exclusions') }} using (british)
-),
-
-spellings as (
-    select
-        *,
-        unnest([british, american]) as word,
-        unnest([1, 2]) as ref_position
-    from pairs
-),
-
-reference_words as (
-    select
-        corpus,
-        clips.clip_key,
-        unnest(regexp_split_to_array(lower(clips.reference), '[^\pL\pN\pM_]+')) as word
-    from clips
-    semi join english using (corpus)
-),
-
--- Each pair is a family of two arms, and the first in the alphabet claims the clip.
-claims as (
-    select *
-    from reference_words
-    inner join spellings using (word)
-    qualify row_number() over (partition by clip_key order by british, ref_position) = 1
+    inner join {{ ref('int_convention_passes') }} using (pass_key)
+    where {{ asr_audit.is_new('search_key') }}
 ),
 
 answers as (
     select
         claims.*,
+        attempts.search_key,
         attempts.model,
-        regexp_split_to_array(lower(attempts.hypothesis), '[^\pL\pN\pM_]+') as hyp_words
+        -- The pattern is slow, so it splits only the tokens that may hold either spelling.
+        list_filter(
+            string_split(lower(attempts.hypothesis), ' '),
+            lambda token: contains(token, claims.british) or contains(token, claims.american)
+        ) as tokens,
+        {{ asr_audit.unpunctuated_words("array_to_string(tokens, ' ')") }} as hyp_words
     from claims
     inner join attempts using (clip_key)
 )
 
 select
+    search_key,
     corpus,
     clip_key,
     model,
