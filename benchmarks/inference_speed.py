@@ -8,6 +8,7 @@ landed.
 import sys
 import time
 from collections.abc import Callable
+from statistics import median
 
 import torch
 import transformers
@@ -23,6 +24,7 @@ from probes_py.workflows.probe import Runtime, open_prober
 from probes_py.workspace import Workspace
 
 MODEL, BATCH_SIZE = "openai/whisper-tiny", JobOptions.batch_size
+N_TURNS = 3
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -53,13 +55,17 @@ def main(folder: str, name: str, n_clips: int = 16) -> None:
         audios = [clip.audio().load() for clip in clips]
         return pipeline(audios, batch_size=batch_size, generate_kwargs=dict(model.decoding))
 
-    ours = seconds(
-        in_batches(model, transcribe_job(corpus, engine, "original", "default"), n_clips)
-    )
-    plain = {
-        size: round(seconds(lambda size=size: by_pipeline(size)), 1) for size in (1, BATCH_SIZE)
+    ways = {
+        "transcribe": in_batches(
+            model, transcribe_job(corpus, engine, "original", "default"), n_clips
+        ),
+        f"the pipeline, in batches of {BATCH_SIZE}": lambda: by_pipeline(BATCH_SIZE),
+        "the pipeline, clip by clip": lambda: by_pipeline(1),
     }
-    print(f"transcribe, {n_clips} clips: {ours:.1f} s; the pipeline by batch size: {plain}")
+    # In turns, because a machine's speed drifts.
+    turns = [{name: seconds(work) for name, work in ways.items()} for _ in range(N_TURNS)]
+    for name in ways:
+        print(f"{name}, {n_clips} clips: {median(turn[name] for turn in turns):.1f} s")
 
     if not corpus.recipes():
         return

@@ -8,23 +8,25 @@ import argparse
 import json
 import os
 import random
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import duckdb
 import polars as pl
 
-from probes_py.engines.processes import Usage, running
 from probes_py.engines.provenance import this_host
 from probes_py.workspace.example import EXAMPLE
 from probes_py.workspace.landing import landed_files, read_rows
 
 PARTS = ["baseline", "tenth", "changes"]
-N_MODELS, N_SPEAKERS = 16, 500
+N_MODELS, N_SPEAKERS, N_TURNS = 16, 500, 3
 
 
 def make_input(folder: Path, n_clips: int) -> None:
@@ -54,29 +56,42 @@ def asr_audit(workspace: Path, *arguments: object, title: str | None = None) -> 
 
 def timed(*arguments: object, title: str | None = None) -> float:
     """One Python process, from its start to its end."""
-    command = [sys.executable, *arguments]
-    usage, started = Usage(), time.perf_counter()
-    streams = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with running(list(map(str, command)), usage, **streams) as process:
-        _, errors = process.communicate()
-        seconds = time.perf_counter() - started
-    if process.returncode:
+    command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        errors = process.stderr.read()
+        # The kernel keeps the peak. Polling for it would take time from the job.
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    if status:
         sys.exit(errors.decode())
     if title:
-        print(f"{title}: {seconds:.1f} s, {usage.peak_memory_bytes / 1e9:.2f} GB", flush=True)
+        peak_gb = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
+        # A child's peak starts at its parent's.
+        is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        print(f"{title}: {seconds:.1f} s, {'' if is_own else 'under '}{peak_gb:.2f} GB", flush=True)
     return seconds
 
 
 def cold_run(workspace: Path, folder: Path, flags: argparse.Namespace, title: str) -> float:
+    shutil.rmtree(workspace, ignore_errors=True)
     workspace.mkdir()
     (workspace / "study.yml").write_text(json.dumps({"memory_limit": flags.memory_limit}))
     paper = ["--panel", ",".join(flags.panel), "--majority", 0.75, "--include-middle"]
     return asr_audit(workspace, "run", folder, "--corpus", "timed", *paper, title=title)
 
 
-def compare_with_baseline(workspace: Path, folder: Path, step: int, seconds: float) -> None:
+def add_again(workspace: Path, model: Path) -> float:
+    asr_audit(workspace, "remove", "--model", model.stem)
+    asr_audit(workspace, "build")
+    return asr_audit(workspace, "run", model, "--corpus", "timed", title="one more model")
+
+
+def run_baseline(folder: Path, step: int) -> dict:
     script = [sys.executable, Path(__file__).with_name("baseline.py"), folder, str(step)]
-    plain = json.loads(subprocess.run(script, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(subprocess.run(script, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def compare_with_baseline(workspace: Path, plain: dict, step: int, seconds: float) -> None:
     with duckdb.connect(workspace / "audit.duckdb", read_only=True) as connection:
         rates = connection.sql("select model, wer, n_scored from error_rates").fetchall()
     total = sum(n for *_, n in rates)
@@ -113,19 +128,24 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Path(scratch, "all")
-        cold = cold_run(workspace, flags.folder, flags, "cold run")
+        times = [cold_run(workspace, flags.folder, flags, "cold run") for _ in range(N_TURNS)]
         if "baseline" in flags.parts:
-            compare_with_baseline(workspace, flags.folder, flags.baseline_step, cold)
+            plain = run_baseline(flags.folder, flags.baseline_step)
+            # As many after it as before, because a machine's speed drifts while it runs.
+            times += [cold_run(workspace, flags.folder, flags, "cold run") for _ in range(N_TURNS)]
+            compare_with_baseline(workspace, plain, flags.baseline_step, median(times))
         if "tenth" in flags.parts:
             tenth = write_tenth(flags.folder, Path(scratch, "tenth-input"))
             small = cold_run(Path(scratch, "tenth"), tenth, flags, "a tenth of the clips")
-            print(f"    ten times the input takes {cold / small:.1f} times as long")
+            print(f"    ten times the input takes {median(times) / small:.1f} times as long")
         if "changes" in flags.parts:
             last = [path for path in files if path.stem not in flags.panel][-1]
-            asr_audit(workspace, "remove", "--model", last.stem)
-            asr_audit(workspace, "build")
-            added = asr_audit(workspace, "run", last, "--corpus", "timed", title="one more model")
-            print(f"    {added / cold:.0%} of the cold run")
+            shares = []
+            # Each beside a cold run of its own, for the same reason.
+            for _ in range(N_TURNS):
+                whole = cold_run(workspace, flags.folder, flags, "cold run")
+                shares.append(add_again(workspace, last) / whole)
+            print(f"    {median(shares):.0%} of the cold run")
             panel = ",".join([*flags.panel[1:], last.stem])
             asr_audit(workspace, "run", "--panel", panel, title="another panel")
 

@@ -5,16 +5,20 @@ FOLDER holds one JSON Lines file per model, with `text` and `pred_text`.
 
 import argparse
 import contextlib
+import os
 import random
 import shutil
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
+from unittest.mock import patch
 
 import polars as pl
 from scale import asr_audit, timed
 
 PARTS = ["run", "score", "models", "long", "seal", "report"]
+N_TURNS = 5
 WORDS_PER_HOUR = 9_000
 READ = """
 import json, sys
@@ -30,12 +34,39 @@ jiwer.wer(list(map(normalize, refs)), list(map(normalize, hyps)))
 """
 
 
-def run_and_change(folder: Path, workspace: Path, name: str) -> list[float]:
+def run_and_change(folder: Path, workspace: Path) -> list[float]:
     panel = ",".join(path.stem.split("_")[1] for path in sorted(folder.glob("MODEL_*"))[:3])
     return [
-        asr_audit(workspace, "run", folder, "--panel", panel, title=f"{name}, cold"),
-        asr_audit(workspace, "run", "--include-middle", title=f"{name}, another setting"),
+        asr_audit(workspace, "run", folder, "--panel", panel),
+        asr_audit(workspace, "run", "--include-middle"),
     ]
+
+
+def apply_review(workspace: Path) -> float:
+    asr_audit(workspace, "review", "--out", sheet := workspace / "sheet.csv")
+    decided = pl.read_csv(sheet, infer_schema=False).head(20).with_columns(decision=pl.lit("no"))
+    decided.write_csv(sheet)
+    return asr_audit(workspace, "review", "--apply", sheet)
+
+
+def time_runs(folder: Path, scratch: Path, checkout: Path | None) -> None:
+    """In turns with the other checkout, because a machine's speed drifts."""
+    ours, theirs = [], []
+    for turn in range(N_TURNS):
+        workspace = scratch / f"ours-{turn}"
+        ours.append([*run_and_change(folder, workspace), apply_review(workspace)])
+        if checkout:
+            # dbt's process must import the other checkout too.
+            with contextlib.chdir(checkout), patch.dict(os.environ, PYTHONPATH=str(Path.cwd())):
+                cold, change = run_and_change(folder, scratch / f"theirs-{turn}")
+            # It may have no `review`. A decision would cost it a build, as a setting does.
+            theirs.append([cold, change, change])
+    for job, name in enumerate(["a first run", "another setting", "a review"]):
+        seconds = median(times[job] for times in ours)
+        print(f"{name}: {seconds:.1f} s")
+        if theirs:
+            other = median(times[job] for times in theirs)
+            print(f"    {seconds / other:.2f} of the other's {other:.1f} s")
 
 
 def with_errors(text: str, rng: random.Random) -> str:
@@ -80,11 +111,7 @@ def main() -> None:
             return Path(scratch, name)
 
         if "run" in flags.parts:
-            ours = run_and_change(folder, Path(scratch, "ours"), "this checkout")
-            if flags.other:
-                with contextlib.chdir(flags.other):
-                    other = run_and_change(folder, Path(scratch, "other"), "the other")
-                print("    ratios:", *(f"{a / b:.2f}" for a, b in zip(ours, other, strict=True)))
+            time_runs(folder, Path(scratch), flags.other)
         if "score" in flags.parts:
             path = written("pairs", pairs.head(5000))
             seconds = timed("-c", OURS, path, title="score, 5,000 pairs")
